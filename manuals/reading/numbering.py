@@ -16,13 +16,13 @@ ROMAN_DIGITS = {"i": 1, "v": 5, "x": 10, "l": 50}
 
 _ROMAN = r"(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})"
 _TAIL = r"(?:\([0-9a-zA-Z]{1,4}\))*"
-_COMPOUND = rf"(?:\d{{1,4}}[A-Z]?|[A-Z]\d{{0,2}})(?:[.\-–‑]\d{{1,4}}[A-Z]?|\.[A-Za-z](?![A-Za-z]))+{_TAIL}"
+_COMPOUND = rf"(?:\d{{1,4}}[A-Z]?|[A-Z]\d{{0,2}})(?:[.\-–‑]\d{{1,4}}[A-Z]?|(?<=\d)\.[A-Za-z](?![A-Za-z]))+{_TAIL}"
 _ENUMERATOR = rf"(?:\d{{1,2}}|[A-Za-z]|{_ROMAN}|{_ROMAN.lower()})"
 _LABELLED = (
     rf"(?:(?i:{'|'.join(LABELS)})\s+|§\s*)"
     rf"(?:{_COMPOUND}|\d{{1,6}}[A-Za-z]?{_TAIL}|{_ROMAN}|[A-Z]\d{{0,2}}|(?i:{'|'.join(SPELLED)}))"
 )
-_SEPARATOR = r"(?:[.:]?\s*[–—]\s*|[.:]?\s+[-:|]\s+|[.:]?\s+|[.:]?$|[.:\-](?=[A-Z][A-Za-z]))"
+_SEPARATOR = r"(?:[.:]?\s*[–—]\s*|[.:]?\s+[-:|]\s+|[.:]?\s+|[.:]?$|[.:](?=[A-Z][A-Za-z])|(?<=[A-Z])-(?=[A-Z][A-Za-z]))"
 _HEADING = re.compile(
     rf"(?P<number>{_LABELLED}|{_COMPOUND}|\d{{1,3}}|\(?{_ENUMERATOR}\)|{_ENUMERATOR}(?=\.\s))"
     rf"{_SEPARATOR}(?P<title>.*)",
