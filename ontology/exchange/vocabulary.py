@@ -1,0 +1,43 @@
+"""What every ontology file is read into."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+MAX_LABEL_LENGTH = 300  # anything longer is a definition in the wrong place
+EXAMPLES = 5  # how many cases a warning names
+
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
+
+
+@dataclass
+class Term:
+    iri: str
+    label: str
+    facet: str  # its name
+    synonyms: list[str] = field(default_factory=list)
+    broader: list[str] = field(default_factory=list)  # IRIs
+    definition: str = ""
+
+
+@dataclass
+class Vocabulary:
+    terms: list[Term] = field(default_factory=list)
+    facets: list[str] = field(default_factory=list)  # in display order
+    warnings: list[str] = field(default_factory=list)
+
+
+def tidy(text: str) -> str:
+    """Text on one line, without the differences that a reader cannot see."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def other_names(label: str, names: Iterable[str]) -> list[str]:
+    """The names, once each and without the label. Case counts, since it tells an acronym from a word."""
+    return [name for name in dict.fromkeys(names) if name != label]
+
+
+def summary(what: str, cases: Sequence[str]) -> list[str]:
+    """One warning for all cases of a kind, or none if there are no cases."""
+    more = f" and {len(cases) - EXAMPLES:,} more" if len(cases) > EXAMPLES else ""
+    return [f"{what}: {', '.join(cases[:EXAMPLES])}{more}."] if cases else []
