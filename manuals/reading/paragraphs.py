@@ -1,0 +1,171 @@
+"""Paragraphs as a word processor or a web page has them -> blocks."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from itertools import groupby
+from typing import Literal
+
+from manuals.reading.blocks import Block
+from manuals.reading.grids import Cell, table_block
+from manuals.reading.lists import BULLET, Item, list_block
+from manuals.reading.spans import Look, Span, inline_html, plain_text, split_at_tabs
+
+Role = Literal["", "title", "caption", "quote", "equation", "contents"]
+
+# "Table 3-1. Runoff" and "Figure 2 Inlet", but not "Table 3-1 lists the values".
+CAPTION = re.compile(r"(?i:figure|fig\.|table|exhibit|chart|photo)\s+[A-Z]?[-.]?\d[\w.\-–‑]*(?:\s*[:–—-]|\s+[A-Z(]|$)")
+TYPED_MARKER = re.compile(r"\s*(?:[•·▪■◦●➢]\s*|[-–*o]\t\s*|(\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})[.)]) *\t\s*)(?=\S)")
+TABBED_ROWS = 3  # fewer lines with the same tabs may be chance
+
+
+@dataclass(slots=True)
+class Paragraph:
+    spans: list[Span]
+    page: int | None = None
+    role: Role = ""
+    level: int = 0  # of a heading, from 1
+    marker: str = ""  # an automatic number or BULLET
+    number: str = ""  # of a heading
+    indent: float = 0
+    centred: bool = False
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.text = plain_text(self.spans).strip()
+
+    @property
+    def looks(self) -> list[Look]:
+        """Those of its words. Spaces and punctuation are often formatted differently, unseen."""
+        return [span.look for span in self.spans if not span.html and any(map(str.isalnum, span.text))]
+
+    @property
+    def size(self) -> float:
+        return max((look.size for look in self.looks), default=0)
+
+    @property
+    def is_bold(self) -> bool:
+        return {look.bold for look in self.looks} == {True}
+
+    @property
+    def is_code(self) -> bool:
+        return {
+            bool(span.look.monospaced and not span.html) for span in self.spans if span.text.strip() or span.html
+        } == {True}
+
+
+# Tables, text boxes and notes are blocks already.
+Flow = list[Paragraph | Block]
+
+
+def make_blocks(flow: Flow) -> list[Block]:
+    blocks: list[Block] = []
+    for shape, group in groupby(map(_with_typed_marker, _notes_last(flow)), _shape):
+        members = list(group)
+        paragraphs = [member for member in members if isinstance(member, Paragraph)]
+        if shape == "list":
+            items = [Item(item.marker, item.text, inline_html(item.spans), item.indent) for item in paragraphs]
+            blocks.append(list_block(items, paragraphs[0].page))
+        elif shape == "code":
+            blocks.append(_code_block(paragraphs))
+        elif shape == "tabbed":
+            blocks += _tabbed_blocks(paragraphs)
+        else:
+            blocks += (_block(member) if isinstance(member, Paragraph) else member for member in members)
+    return blocks
+
+
+def body_blocks(flow: Flow) -> list[Block]:
+    """For a cell, a note or a box, where no section can start."""
+    return make_blocks(
+        [replace(each, level=0) if isinstance(each, Paragraph) and each.level else each for each in flow]
+    )
+
+
+def contents_of(flow: Sequence[Paragraph | Block]) -> tuple[str, str]:
+    """The text and the HTML of what goes inside another block."""
+    blocks = body_blocks(list(flow))
+    return "\n".join(block.text for block in blocks if block.text), "".join(block.html for block in blocks)
+
+
+def _notes_last(flow: Flow) -> Iterator[Paragraph | Block]:
+    """Notes wait for the end of their section, so that they do not break up its lists."""
+    notes: Flow = []
+    for member in flow:
+        if isinstance(member, Block) and member.kind == "footnote":
+            notes.append(member)
+            continue
+        if isinstance(member, Paragraph) and member.level:
+            yield from notes
+            notes = []
+        yield member
+    yield from notes
+
+
+def _with_typed_marker(member: Paragraph | Block) -> Paragraph | Block:
+    if isinstance(member, Block) or member.marker or member.level or member.role or member.is_code:
+        return member
+    typed = TYPED_MARKER.match("".join(span.text for span in member.spans))
+    if not typed or "\t" in typed.string[typed.end() :].rstrip():
+        return member
+    spans, rest = [], typed.end()
+    for span in member.spans:
+        spans.append(replace(span, text=span.text[rest:]))
+        rest = max(rest - len(span.text), 0)
+    return replace(member, spans=[span for span in spans if span.text or span.html], marker=typed[1] or BULLET)
+
+
+def _shape(member: Paragraph | Block) -> str:
+    if isinstance(member, Block) or member.level or member.role:
+        return ""
+    if member.marker:
+        return "list"
+    if member.is_code:
+        return "code"
+    return "tabbed" if "\t" in member.text and "\n" not in member.text else ""
+
+
+def _block(paragraph: Paragraph) -> Block:
+    text, page = paragraph.text, paragraph.page
+    if paragraph.level:
+        return Block("heading", " ".join(text.split()), page=page, level=paragraph.level, number=paragraph.number)
+    html = inline_html(paragraph.spans)
+    if paragraph.marker:
+        text, html = f"{paragraph.marker} {text}", f"{escape(paragraph.marker)} {html}"
+    if not text and "<img" in html:
+        return Block("figure", "", f"<figure>{html}</figure>", page)
+    if paragraph.role == "equation":
+        return Block("equation", text, f'<p class="equation">{html}</p>', page)
+    if paragraph.role == "caption" or CAPTION.match(text):
+        return Block("caption", text, f'<p class="caption">{html}</p>', page)
+    if paragraph.role == "quote":
+        return Block("paragraph", text, f"<blockquote><p>{html}</p></blockquote>", page)
+    return Block("paragraph", text, f"<p>{html}</p>", page)
+
+
+def _code_block(lines: list[Paragraph]) -> Block:
+    bare = Look()
+    spans = [
+        [Span(span.text, bare._replace(script=span.look.script, struck=span.look.struck)) for span in line.spans]
+        for line in lines
+    ]
+    text = "\n".join(plain_text(line).rstrip() for line in spans)
+    return Block("code", text, f"<pre>{escape(text, quote=False)}</pre>", lines[0].page)
+
+
+def _tabbed_blocks(paragraphs: list[Paragraph]) -> Iterator[Block]:
+    """Columns that were lined up with the tab key. A browser would run them together."""
+    rows = [(paragraph, _tabbed_cells(paragraph)) for paragraph in paragraphs]
+    for columns, group in groupby(rows, lambda row: len(row[1])):
+        alike = list(group)
+        if columns > 1 and len(alike) >= TABBED_ROWS:
+            first = alike[0][0]
+            yield table_block([cells for _, cells in alike], int(first.is_bold and not alike[1][0].is_bold), first.page)
+        else:
+            yield from (_block(paragraph) for paragraph, _ in alike)
+
+
+def _tabbed_cells(paragraph: Paragraph) -> list[Cell]:
+    pieces = [(plain_text(spans), inline_html(spans)) for spans in split_at_tabs(paragraph.spans)]
+    return [Cell(text, html, column) for column, (text, html) in enumerate(piece for piece in pieces if piece[1])]

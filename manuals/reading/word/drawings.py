@@ -1,0 +1,119 @@
+"""Pictures, charts and diagrams."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from html import escape
+
+from manuals.reading.blocks import Block
+from manuals.reading.grids import Cell, table_block
+from manuals.reading.libreoffice import find_libreoffice
+from manuals.reading.pictures import UNCROPPED, Crop, add_picture, draw_metafiles, is_metafile, picture_html
+from manuals.reading.spans import Span
+from manuals.reading.word.markup import DGM, WP, A, C, Element, R, V, W, child, integer, points, words
+from manuals.reading.word.package import Package, Part
+
+TEXT_BOX = W + "txbxContent"
+PICTURES = (A + "blip", V + "imagedata")
+CHART, DIAGRAM, WORD_ART = C + "chart", DGM + "relIds", V + "textpath"
+EMU_PER_PIXEL = 9525
+PIXELS_PER_POINT = 4 / 3
+WHOLE = 100_000  # a crop is given in thousandths of a percent
+MISSING = Span("", html="<em>[Picture not shown: see the original file]</em>")
+
+
+def drawn_things(drawing: Element) -> Iterator[Element]:
+    """What a drawing holds, but not what its text boxes hold."""
+    for element in drawing:
+        if element.tag in (TEXT_BOX, CHART, DIAGRAM, WORD_ART, *PICTURES):
+            yield element
+        else:
+            yield from drawn_things(element)
+
+
+class Drawings:
+    def __init__(self, package: Package) -> None:
+        self._package = package
+        self._names: dict[tuple[str, Crop], str | None] = {}
+        self.pictures: dict[str, bytes] = {}
+        self.problems: Counter[str] = Counter()
+
+    def picture(self, element: Element, part: Part) -> Span:
+        target = part.target(element.get(R + "embed") or element.get(R + "id") or element.get(R + "link"))
+        if not target:
+            return Span("")
+        key = (target, _crop(element))
+        if key not in self._names:
+            self._names[key] = self._store(*key)
+        name = self._names[key]
+        return Span("", html=picture_html(name, *_description_and_width(element))) if name else MISSING
+
+    def _store(self, target: str, crop: Crop) -> str | None:
+        content = self._package.content(target)
+        if not content:
+            problem = "Pictures that are linked, not saved in the file, are left out"
+        elif is_metafile(content) and not find_libreoffice():
+            problem = "Install LibreOffice and import the file again to show its EMF and WMF pictures"
+        else:
+            if is_metafile(content):
+                content, crop = self._metafiles.get(target) or b"", UNCROPPED  # it is drawn without its margins
+            if name := add_picture(self.pictures, content, crop):
+                return name
+            problem = "Pictures that are damaged or in an unknown format are left out"
+        self.problems[problem] += 1
+        return None
+
+    @cached_property
+    def _metafiles(self) -> dict[str, bytes | None]:
+        parts = [self._package.main, *self._package.parts("footnotes"), *self._package.parts("endnotes")]
+        targets = {target for part in parts for target in part.targets("image")}
+        found = {target: content for target in targets if is_metafile(content := self._package.content(target))}
+        return dict(zip(found, draw_metafiles(list(found.values())), strict=True))
+
+    def chart(self, element: Element, part: Part) -> list[Block]:
+        """A chart is saved as its values, with no picture."""
+        chart = self._package.part(part.target(element.get(R + "id")))
+        if chart is None:
+            return []
+        self.problems["Charts are shown as tables of their values"] += 1
+        titles = " · ".join(filter(None, (words(title, A + "p") for title in chart.root.iter(C + "title"))))
+        blocks = [Block("caption", titles, f'<p class="caption">{escape(titles)}</p>')] if titles else []
+        return blocks + [_series_table(series) for series in chart.root.iter(C + "ser")]
+
+    def diagram_labels(self, element: Element, part: Part) -> list[str]:
+        diagram = self._package.part(part.target(element.get(R + "dm")))
+        self.problems["SmartArt diagrams are shown as their words alone"] += 1
+        return [words(label, A + "p") for label in diagram.root.iter(DGM + "t")] if diagram else []
+
+
+def _series_table(series: Element) -> Block:
+    def values(*names: str) -> dict[int, str]:
+        found = (point for data in series.iterchildren(*(C + name for name in names)) for point in data.iter(C + "pt"))
+        return {integer(point.get("idx")): point.findtext(C + "v", "") for point in reversed(list(found))}
+
+    name = " ".join(values("tx").values()) or series.findtext(f"{C}tx/{C}v", "")
+    labels, numbers = values("cat", "xVal"), values("val", "yVal")
+    rows = [("", name), *((labels.get(index, ""), numbers[index]) for index in sorted(numbers))]
+    return table_block([[Cell(text, escape(text), column) for column, text in enumerate(row)] for row in rows], 1)
+
+
+def _crop(picture: Element) -> Crop:
+    frame = next(picture.itersiblings(A + "srcRect"), None)
+    if frame is None:
+        return UNCROPPED
+    sides = (frame.get(side, "") for side in "ltrb")
+    left, top, right, bottom = (max(points(side, 100 if side.endswith("%") else WHOLE), 0) for side in sides)
+    return (left, top, right, bottom) if max(left + right, top + bottom) < 1 else UNCROPPED
+
+
+def _description_and_width(picture: Element) -> tuple[str, int]:
+    frame = next(picture.iterancestors(WP + "inline", WP + "anchor", V + "shape"), None)
+    if frame is None:
+        return "", 0
+    if frame.tag == V + "shape":
+        width = f";{frame.get('style', '')}".partition(";width:")[2].partition(";")[0]
+        return frame.get("alt", ""), round(points(width) * PIXELS_PER_POINT) if width[-1:].isalpha() else 0
+    about, extent = child(frame, WP + "docPr"), child(frame, WP + "extent")
+    is_alone = extent is not None and len(list(frame.iter(A + "blip"))) == 1
+    width_emu = integer(extent.get("cx")) if extent is not None and is_alone else 0
+    return "" if about is None else about.get("descr", ""), width_emu // EMU_PER_PIXEL
