@@ -11,7 +11,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    PasswordError,
+    SheetVisibleEnum,
+)
 
 from core.errors import Refusal
 from core.text.decoding import decode
@@ -23,6 +29,7 @@ HEADER_SEARCH_ROWS = 50  # room for a title and notes above the header
 SEPARATORS = ",;\t|"
 
 _ZIP = b"PK\x03\x04"
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)  # zipfile has no one error
 _OLE = b"\xd0\xcf\x11\xe0"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _CELL_REFERENCE = re.compile(rb"""\sr=["']([A-Z]{1,3})(\d{1,9})["']""")
@@ -109,13 +116,13 @@ def _sheets(data: bytes, name: str) -> dict[str, list[_Line]]:
             _check_size(data, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            sheet.name: _sheet_lines(book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False))
+            sheet.name: _sheet_lines(book, sheet.name)
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible
         }
     except PasswordError as error:
         raise Refusal(f"{name} needs a password to open. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
+    except (CalamineError, *_ZIP_ERRORS) as error:
         raise Refusal(
             f"{name} is not a workbook, is damaged or needs a password. Save the table as XLSX or CSV."
         ) from error
@@ -140,7 +147,17 @@ def _check_size(data: bytes, name: str) -> None:
                 )
 
 
-def _sheet_lines(values: Iterable[Sequence[object]]) -> list[_Line]:
+def _sheet_lines(book: CalamineWorkbook, title: str) -> list[_Line]:
+    try:
+        sheet = book.get_sheet_by_name(title, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges or []
+    except MergedCellsNotSupported:  # ODS
+        sheet, merged = book.get_sheet_by_name(title, load_merged_cells=False), []
+    values = sheet.to_python(skip_empty_area=False)
+    # A cell that is merged down a column holds for each of its rows.
+    for (top, column), (bottom, _) in merged:
+        for row in values[top + 1 : bottom + 1]:
+            row[column : column + 1] = values[top][column : column + 1]
     lines = ((number, [_as_text(value) for value in row]) for number, row in enumerate(values, 1))
     return [(number, cells) for number, cells in lines if any(cells)]
 
@@ -173,7 +190,7 @@ def _no_header(name: str, required: Sequence[str], tops: Iterable[list[_Line]]) 
     if not found:
         return Refusal(f"{name} is empty.")
     missing = " or ".join(f"“{column}”" for column in required if column not in _column_names(found))
-    shown = ", ".join(f"“{cell[:60]}”" for cell in found[:30])
+    shown = ", ".join(f"“{' '.join(cell.split())[:60]}”" for cell in found[:30])
     return Refusal(f"{name} has no column named {missing}. The columns found are {shown}. Add or rename a column.")
 
 

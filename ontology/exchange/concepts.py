@@ -26,7 +26,7 @@ TITLES = ("skos:prefLabel", "rdfs:label", "dcterms:title", "dc:title")
 
 # Nodes without an IRI, and the languages' own words such as owl:Thing, are never concepts.
 _NOT_CONCEPTS = ("_:", *(NAMESPACES[prefix] for prefix in ("rdf", "rdfs", "owl", "xsd", "skos", "skosxl")))
-_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})")
 
 _Links = dict[str, list[str]]
 
@@ -51,6 +51,15 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
     warnings += summary("Links to broader concepts that are not in the file were dropped", sorted(missing))
     warnings += break_cycles(terms)
 
+    facets = _place_in_facets(graph, types, terms, marked, site, name)
+    for term in terms:
+        term.broader = [iri for iri in term.broader if iri not in marked]
+    return Vocabulary(terms, facets, warnings)
+
+
+def _place_in_facets(
+    graph: Graph, types: _Links, terms: list[Term], marked: list[str], site: dict[str, str], name: str
+) -> list[str]:
     titles = {iri: texts[0][:MAX_LABEL_LENGTH] for iri, texts in graph.texts(*TITLES).items()}
     members = _scheme_members(graph, types)
     heads = [*_instances(types, {expand("owl:Ontology")}), *members]
@@ -61,10 +70,8 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
         # Thesauri with one scheme often leave out skos:inScheme.
         for iri in concepts if len(members) > 1 else [*concepts, *_skos_concepts(graph, types)]:
             given.setdefault(iri, facet)
-    facets = assign_facets(terms, given, site, title)
-    for term in terms:
-        term.broader = [iri for iri in term.broader if iri not in marked]
-    return Vocabulary(terms, facets, warnings)
+    used = assign_facets(terms, given, site, title)
+    return list(dict.fromkeys([*(given[iri] for iri in marked), *used]))
 
 
 def _instances(types: _Links, classes: Collection[str]) -> list[str]:
@@ -150,7 +157,7 @@ def _marked_facets(graph: Graph, classes: Collection[str], name: str) -> list[st
 def _names(graph: Graph, linked: Sequence[str], plain: Sequence[str]) -> _Links:
     """Each subject's names: those that it links to as SKOS-XL labels, then those that it states."""
     forms = graph.texts("skosxl:literalForm")
-    names = defaultdict(list)
+    names: _Links = defaultdict(list)
     for iri, nodes in graph.links(*linked).items():
         for node in nodes:
             if node in forms:

@@ -1,6 +1,7 @@
 """An ontology file in Owlready2's store, loaded without following anything that the file points to."""
 
 import io
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -28,6 +29,9 @@ NAMESPACES = {
     "oboInOwl": "http://www.geneontology.org/formats/oboInOwl#",
     "milepost": "urn:milepost:",
 }
+
+_OWL = f"{{{NAMESPACES['owl']}}}"
+_WHOLE = "whole-iri"
 
 
 def expand(name: str) -> str:
@@ -92,13 +96,18 @@ def open_graph(data: bytes, syntax: RdfFormat, name: str) -> Iterator[Graph]:
 
 
 def _for_owlready(data: bytes, syntax: RdfFormat, name: str) -> tuple[bytes, str]:
+    """The file as OWL/XML or N-Triples, with Owlready2's name for that format.
+
+    Owlready2 has no parser for Turtle or JSON-LD, and its RDF/XML parser silently loses labels that are written as
+    attributes and languages that are set on an enclosing element.
+    """
     if syntax == RdfFormat.RDF_XML:
         root = _xml_root(data, name)
-        data = etree.tostring(root, encoding="utf-8")
-        if root.tag == f"{{{NAMESPACES['owl']}}}Ontology" and root.get(f"{{{NAMESPACES['rdf']}}}about") is None:
-            return data, "owlxml"
+        if root.tag == _OWL + "Ontology" and root.get(f"{{{NAMESPACES['rdf']}}}about") is None:
+            return _plain_owl_xml(root), "owlxml"
         if NAMESPACES["rdf"] not in root.nsmap.values():
             raise Refusal(f"{name} is XML or HTML, but not an ontology. Save it as RDF/XML, OWL/XML or Turtle.")
+        data = etree.tostring(root, encoding="utf-8")
     try:
         quads = pyoxigraph.parse(data, syntax, base_iri=BASE_IRI, lenient=True)
         triples = (_untyped(quad.triple) for quad in quads if not isinstance(quad.object, Triple))
@@ -110,6 +119,32 @@ def _for_owlready(data: bytes, syntax: RdfFormat, name: str) -> tuple[bytes, str
                 "Put the context in the file, or save it as Turtle."
             ) from error
         raise Refusal(f"{name} is not valid {syntax.name}. {error.msg}") from error
+
+
+def _plain_owl_xml(root: etree._Element) -> bytes:
+    """OWL/XML with untyped values and whole IRIs.
+
+    Owlready2 completes an IRI in one way for a class and in another for its annotations, which parts the two.
+    It leaves abbreviated IRIs alone, so each is written after a prefix that stands for nothing.
+    """
+    root.set("ontologyIRI", root.get("ontologyIRI") or BASE_IRI)
+    base = root.base or root.attrib["ontologyIRI"]
+
+    def whole(iri: str) -> str:
+        if re.match(r"[A-Za-z][\w+.-]*:", iri):
+            return f"{_WHOLE}:{iri}"
+        joined = base.rstrip("#") + iri if iri.startswith(("#", "/")) else base + iri
+        return f"{_WHOLE}:{joined}"
+
+    for element in root.iter():
+        if element.tag == _OWL + "IRI":
+            element.tag, element.text = _OWL + "AbbreviatedIRI", whole((element.text or "").strip())
+        elif element.tag == _OWL + "Literal":
+            element.attrib.pop("datatypeIRI", "")
+        elif element.tag != _OWL + "Prefix" and "IRI" in element.attrib:
+            element.set("abbreviatedIRI", whole(element.attrib.pop("IRI")))
+    root.insert(0, root.makeelement(_OWL + "Prefix", name=_WHOLE, IRI=""))
+    return etree.tostring(root, encoding="utf-8")
 
 
 def _untyped(triple: Triple) -> Triple:

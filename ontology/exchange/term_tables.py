@@ -1,7 +1,8 @@
 """A table of terms, with the columns facet, term, broader, synonyms and definition."""
 
+import unicodedata
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -48,15 +49,10 @@ def read_term_table(data: bytes, name: str, known: Sequence[Term]) -> Vocabulary
     entries = [entry for row in rows if (entry := _entry(row, name)).label]
     if not entries:
         raise Refusal(f"{name} has no terms below its header.")
-    unread = dict.fromkeys(column for row in rows for column, cell in row.cells.items() if cell)
-    warnings = [
-        *summary("Columns that were not read", [f"“{column}”" for column in unread if column not in COLUMNS]),
-        *summary("Rows without a term were skipped", [row.place for row in rows if not tidy(row.cells["term"])]),
-    ]
     _spell_facets_alike(entries, known)
     placed = list(zip(entries, _identify(entries, known, name), strict=True))
     terms = {term.iri: term for _, term in placed}
-    warnings += _describe(placed)
+    warnings = _doubts(rows) + _describe(placed)
 
     labels = _Labels([*terms.values(), *(term for term in known if term.iri not in terms)])
     for entry, term in placed:
@@ -89,10 +85,31 @@ def _several(cell: str) -> list[str]:
     return [label for part in cell.split("|") if (label := tidy(part))]
 
 
+def _looks_like_a_list(cell: str) -> bool:
+    return "|" not in cell and any(mark in cell for mark in ",;\n")
+
+
+def _doubts(rows: list[Row]) -> list[str]:
+    filled = dict.fromkeys(column for row in rows for column, cell in row.cells.items() if cell)
+    lists = [row.place for row in rows if _looks_like_a_list(row.cells.get("synonyms", ""))]
+    return [
+        *summary("Columns that were not read", [f"“{column}”" for column in filled if column not in COLUMNS]),
+        *summary("Rows without a term were skipped", [row.place for row in rows if not tidy(row.cells["term"])]),
+        *summary("Only | separates synonyms, so a comma, semicolon or line break was kept within one", lists),
+    ]
+
+
 def _spell_facets_alike(entries: list[_Entry], known: Sequence[Term]) -> None:
-    spellings = {term.facet.casefold(): term.facet for term in known}
+    """A facet's name is typed again in every row, so a slip of case or a closing period must not split it."""
+
+    def key(facet: str) -> str:
+        return unicodedata.normalize("NFKC", facet).casefold().rstrip(".:")
+
+    spellings = {key(facet): facet for facet in dict.fromkeys(term.facet for term in known)}
+    for facet, _ in Counter(entry.facet for entry in entries).most_common():
+        spellings.setdefault(key(facet), facet)
     for entry in entries:
-        entry.facet = spellings.setdefault(entry.facet.casefold(), entry.facet)
+        entry.facet = spellings[key(entry.facet)]
 
 
 def _identify(entries: list[_Entry], known: Sequence[Term], name: str) -> list[Term]:
@@ -110,6 +127,9 @@ def _identify(entries: list[_Entry], known: Sequence[Term], name: str) -> list[T
 
     def without_facet(entry: _Entry) -> Term:
         facet = inferred[entry.label.casefold()]
+        parents = [named.by_facet(label) or site.by_facet(label) for label in entry.broader]
+        if parents and not named.by_facet(entry.label) and all(len(namesakes) > 1 for namesakes in parents):
+            raise _ambiguous(f"{name}, {entry.place}", entry.broader[0], parents[0], "Fill in the row's facet.")
         namesakes = named.by_facet(entry.label) or site.by_facet(entry.label)
         if len(namesakes) > 1:
             hint = inferred[entry.broader[0].casefold()] if entry.broader else DEFAULT_FACET
@@ -137,7 +157,8 @@ def _infer_facets(entries: list[_Entry], site: _Labels) -> dict[str, str]:
     for entry in entries:
         for label in map(str.casefold, entry.broader):
             # A broader term that is nowhere will be created beside its child.
-            if label not in parents and (facet := entry.facet or getattr(site.only(entry.label), "facet", "")):
+            held = site.only(entry.label)
+            if label not in parents and (facet := entry.facet or (held.facet if held else "")):
                 facets.setdefault(label, facet)
     return dict.fromkeys(labels, DEFAULT_FACET) | inherit(parents, facets)
 
