@@ -106,7 +106,8 @@ def _spell_facets_alike(entries: list[_Entry], known: Sequence[Term]) -> None:
         return unicodedata.normalize("NFKC", facet).casefold().rstrip(".:")
 
     spellings = {key(facet): facet for facet in dict.fromkeys(term.facet for term in known)}
-    for facet, _ in Counter(entry.facet for entry in entries).most_common():
+    counts = Counter(entry.facet for entry in entries)
+    for facet in sorted(counts, key=lambda facet: (-counts[facet], len(facet), not facet.isascii())):
         spellings.setdefault(key(facet), facet)
     for entry in entries:
         entry.facet = spellings[key(entry.facet)]

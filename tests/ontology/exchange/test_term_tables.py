@@ -30,7 +30,7 @@ def test_a_row_without_a_facet_takes_its_parents_wherever_that_stands(read):
 
 
 def test_slips_in_a_facets_name_do_not_split_it(read):
-    assert read("facet,term\nbmp.,a\nBMP,b\nBMP,c\nＢＭＰ,d\nELEMENT,e\n", SITE).facets == ["BMP", "Element"]
+    assert read("facet,term\nbmp.,a\nＢＭＰ,b\nBMP,c\nELEMENT,e\n", SITE).facets == ["BMP", "Element"]
 
 
 def test_a_missing_broader_term_is_created_once(read):
