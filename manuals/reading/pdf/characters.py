@@ -1,0 +1,39 @@
+"""From the codes in a PDF's fonts to the characters that they show."""
+
+import re
+import unicodedata
+
+PRIVATE_USE = 0xF000  # a symbolic font's byte arrives added to this
+
+# Adobe's Symbol encoding. A space stands for a piece of a tall bracket, or an unused code.
+SYMBOL = {
+    0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
+    0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑( ([ [ {   ⟩∫∫  ) )] ] } ",
+}
+FROM_SYMBOL = {
+    chr(PRIVATE_USE + first + offset): char for first, chars in SYMBOL.items() for offset, char in enumerate(chars)
+}
+# Dingbats are bullets, except where they tick or cross a box.
+FROM_DINGBATS = {"\uf0fc": "✓", "\uf0fb": "✗", "\uf0fe": "☑", "\uf0fd": "☒", "\uf0e0": "→", "\uf0e8": "→", "\uf020": ""}
+DINGBATS = re.compile("dings|dingbat", re.I)
+UNUSUAL = re.compile("[\x00-\x1f\xad\u200b\ue000-\uf8ff\ufb00-\ufb06\ufeff\ufffe\uffff\U0001d400-\U0001d7ff]")
+
+
+def readable(text: str, family: str) -> str:
+    """Expand ligatures, map symbolic fonts and drop control codes. An unknown symbol shows as U+FFFD."""
+    if text.isascii() and text.isprintable():
+        return text
+    return UNUSUAL.sub(lambda match: _readable(match[0], family), text)
+
+
+def _readable(char: str, family: str) -> str:
+    if char in "\xad\ufffe\x02":  # a hyphen at the end of a line
+        return "-"
+    category = unicodedata.category(char)
+    if category != "Co":
+        return unicodedata.normalize("NFKC", char) if category[0] != "C" else ""
+    if DINGBATS.search(family):
+        return FROM_DINGBATS.get(char, "•")
+    if "\uf8e5" <= char <= "\uf8fe":  # Adobe's own codes for the pieces of tall brackets
+        char = chr(ord(char) - 0xF8EB + 0xF0E6) if "\uf8eb" <= char <= "\uf8f4" else chr(ord(char) - 0x800)
+    return FROM_SYMBOL.get(char, "\ufffd").strip()

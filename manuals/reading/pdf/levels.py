@@ -1,0 +1,110 @@
+"""How deep each heading lies. Numbering decides first, then bookmarks, then the look of the type."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from manuals.reading.numbering import LABELS, Number, parse_number
+from manuals.reading.pdf.model import Passage, Style
+
+TOP_LABELS = ("chapter", "appendix", "annex", "attachment")  # these stand side by side
+LOOK_AHEAD = 60  # headings
+
+
+@dataclass(slots=True)
+class Heading:
+    passage: Passage
+    number: Number | None
+    bookmark: int | None
+    depth: int | None  # by its number, or by the numbered headings that look like it; None for "(a)" and the like
+    look: tuple[float, bool, bool, bool]  # greater is more prominent
+
+    @property
+    def is_outline_number(self) -> bool:
+        return self.number is not None and self.depth is not None
+
+
+def assign_levels(passages: list[Passage], bookmarked: dict[int, int]) -> None:
+    headings = [_describe(passage, bookmarked.get(id(passage))) for passage in passages]
+    _settle_depths(headings)
+    above: list[Heading] = []
+    for index, heading in enumerate(headings):
+        keep = _still_open(above, headings[index + 1 : index + LOOK_AHEAD]) if not heading.is_outline_number else 0
+        del above[max(keep, _place(above, heading)) :]
+        above.append(heading)
+        heading.passage.level = len(above)
+
+
+def _describe(passage: Passage, bookmark: int | None) -> Heading:
+    style = passage.style
+    number = parse_number(passage.number) if passage.number else None
+    depth = len(number.parts) if number and (number.label or len(number.parts) > 1) else None
+    return Heading(
+        passage, number, bookmark, depth, (style.size, style.bold, passage.title.isupper(), not style.italic)
+    )
+
+
+def _settle_depths(headings: list[Heading]) -> None:
+    """A bare "4" is a chapter if 4.1 follows it. A heading without a number is as deep as those in its style."""
+    for index, heading in enumerate(headings):
+        if heading.number and heading.depth is None:
+            after = next((h for h in headings[index + 1 : index + LOOK_AHEAD] if h.number), None)
+            if after and after.number and after.number.is_under(heading.number) and heading.look >= after.look:
+                heading.depth = 1
+    depths: dict[Style, Counter[int]] = defaultdict(Counter)
+    for heading in headings:
+        if heading.depth:
+            depths[heading.passage.style][heading.depth] += 1
+    for heading in headings:
+        seen = depths[heading.passage.style]
+        if heading.depth is None and heading.number and heading.number.shape == "1" and seen[1]:
+            heading.depth = 1
+
+
+def _still_open(above: list[Heading], coming: list[Heading]) -> int:
+    """How many of the open headings the next numbered one lies under: "Notes" does not come between 4 and 4.1."""
+    number = next((heading.number for heading in coming if heading.is_outline_number), None)
+    if number is None:
+        return 0
+    under = [i + 1 for i, h in enumerate(above) if h.is_outline_number and h.number and number.is_under(h.number)]
+    return max(under, default=0)
+
+
+def _place(above: list[Heading], heading: Heading) -> int:
+    """How many of the open headings stay open."""
+    if heading.number and not heading.is_outline_number:
+        for index in reversed(range(len(above))):
+            other = above[index]
+            if other.number and other.number.shape == heading.number.shape and other.look[:2] == heading.look[:2]:
+                return index
+    count = len(above)
+    while count and not _contains(above[count - 1], heading, above[: count - 1]):
+        count -= 1
+    return count
+
+
+def _contains(outer: Heading, inner: Heading, further: list[Heading]) -> bool:
+    if outer.number and inner.number and outer.depth and inner.depth:
+        return _contains_by_number(outer, inner, outer.number, inner.number)
+    if outer.bookmark and inner.bookmark:
+        return outer.bookmark < inner.bookmark
+    if inner.is_outline_number:
+        # Only an unnumbered chapter title, in clearly larger type, holds numbered sections.
+        return not further and outer.look[0] > inner.look[0] and inner.depth != 1
+    if outer.is_outline_number and outer.look[0] == inner.look[0]:
+        return outer.passage.style != inner.passage.style or outer.look > inner.look or (outer.depth or 0) > 2
+    if outer.look == inner.look:
+        return inner.number is not None or (outer.bookmark is not None and outer.passage.style != inner.passage.style)
+    return outer.look > inner.look
+
+
+def _contains_by_number(outer: Heading, inner: Heading, first: Number, second: Number) -> bool:
+    if first.label and second.label and first.label != second.label:
+        if first.label in TOP_LABELS and second.label in TOP_LABELS:
+            return False
+        if outer.look[0] != inner.look[0]:
+            return outer.look[0] > inner.look[0]
+        return LABELS.index(first.label) < LABELS.index(second.label)
+    if second.is_under(first):
+        return True
+    # Sections such as 630.1501 do not repeat their chapter's number.
+    return bool(first.label) and not second.label and len(second.parts) > 1 and outer.look >= inner.look

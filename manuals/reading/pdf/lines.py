@@ -1,0 +1,133 @@
+"""Words -> lines, with superscripts and subscripts back in their places."""
+
+from bisect import bisect_left
+from collections import Counter
+from operator import attrgetter
+
+from manuals.reading.pdf.model import Line, Run, Style, Word
+
+# All in units of the type size.
+BASELINE_DRIFT = 0.1  # symbols from another font sit a little off
+SCRIPT_SIZE = 0.9
+HIGHEST_SUPERSCRIPT, LOWEST_SUBSCRIPT = 0.62, 0.42
+SCRIPT_GAP = 0.45
+SPACE = 0.11
+LINE_GAP = 1.15  # wider than a justified space, narrower than the gutter between columns
+MONO_LINE_GAP = 2.0  # two spaces of a typewriter font are no gap
+
+_left = attrgetter("left")
+
+
+def find_lines(words: list[Word], angle: int) -> list[Line]:
+    """Lines from top to bottom. A wide gap ends one, since another column may lie beyond it."""
+    rows = _rows(words)
+    _attach_scripts(rows)
+    lines = []
+    for row in filter(None, rows):
+        row.sort(key=_left)
+        start, right = 0, row[0].right
+        for index, word in enumerate(row):
+            size = max(word.style.size, row[index - 1].style.size) if word.script else word.style.size
+            if word.left - right > size * (MONO_LINE_GAP if word.style.mono else LINE_GAP):
+                lines.append(_line(row[start:index], angle))
+                start = index
+            right = max(right, word.right)
+        lines.append(_line(row[start:], angle))
+    return lines
+
+
+def join_across(lines: list[Line], separator: str = "\t") -> Line:
+    """One line from the pieces of a row, from left to right."""
+    if len(lines) == 1:
+        return lines[0]
+    runs = list(lines[0].runs)
+    for line in lines[1:]:
+        runs += [Run(separator, runs[-1].style), *line.runs]
+    main = max(lines, key=lambda line: len(line.text))
+    text = separator.join(line.text for line in lines)
+    return Line(runs, text, lines[0].left, max(line.right for line in lines), main.baseline, main.style, main.angle)
+
+
+def rows_of(lines: list[Line]) -> list[list[Line]]:
+    """Lines that stand side by side, from top to bottom."""
+    rows: list[list[Line]] = []
+    for line in sorted(lines, key=attrgetter("baseline")):
+        first = rows[-1][0] if rows else None
+        if first and line.baseline - first.baseline < 0.35 * min(line.style.size, first.style.size):
+            rows[-1].append(line)
+        else:
+            rows.append([line])
+    return [sorted(row, key=_left) for row in rows]
+
+
+def _rows(words: list[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    limit = float("-inf")
+    for word in sorted(words, key=attrgetter("baseline")):
+        if word.baseline > limit:
+            rows.append([])
+            limit = word.baseline + BASELINE_DRIFT * word.style.size
+        rows[-1].append(word)
+    for row in rows:
+        row.sort(key=_left)
+    return rows
+
+
+def _attach_scripts(rows: list[list[Word]]) -> None:
+    """Move each small word that touches a larger one, a little above or below it, into that word's row."""
+    baselines = [row[0].baseline for row in rows]
+    sizes = [max([word.style.size for word in row]) for row in rows]
+    for host in sorted(range(len(rows)), key=lambda index: -sizes[index]):
+        first = bisect_left(baselines, baselines[host] - HIGHEST_SUPERSCRIPT * sizes[host])
+        last = bisect_left(baselines, baselines[host] + LOWEST_SUBSCRIPT * sizes[host])
+        for guest in range(first, last):
+            if guest != host and rows[host]:
+                rows[guest] = _adopt(rows[host], rows[guest], baselines[host])
+
+
+def _adopt(host: list[Word], guests: list[Word], baseline: float) -> list[Word]:
+    """Returns the guests that stay where they are."""
+    staying = []
+    for word in guests:
+        place = bisect_left(host, word.left, key=_left)
+        for neighbour in host[max(place - 1, 0) : place + 1]:
+            gap = max(word.left - neighbour.right, neighbour.left - word.right)
+            size = neighbour.style.size / (SCRIPT_SIZE * 0.8 if neighbour.script else 1)
+            rise = (baseline - word.baseline) / size
+            if gap > SCRIPT_GAP * size or not -LOWEST_SUBSCRIPT < rise < HIGHEST_SUPERSCRIPT:
+                continue
+            if word.style.size <= SCRIPT_SIZE * size:
+                word.script = "sup" if rise > 0 else "sub"
+            elif abs(rise) > 0.25 or gap < -0.3 * size or len(guests) > len(host):
+                continue
+            host.insert(place, word)
+            break
+        else:
+            staying.append(word)
+    return staying
+
+
+def _line(words: list[Word], angle: int) -> Line:
+    runs: list[Run] = []
+    first = words[0]
+    text, style, script, right = first.text, first.style, first.script, first.right
+    for word in words[1:]:
+        space = " " if word.left - right > SPACE * max(word.style.size, style.size) else ""
+        if word.style is style and word.script == script:
+            text += space + word.text
+        elif script:
+            runs.append(Run(text, style, script))
+            text, style, script = space + word.text, word.style, word.script
+        else:
+            runs.append(Run(text + space, style))
+            text, style, script = word.text, word.style, word.script
+        right = max(right, word.right)
+    runs.append(Run(text, style, script))
+    if len(runs) == 1:
+        return Line(runs, text, first.left, right, first.baseline, style, angle)
+    weights: Counter[Style] = Counter()
+    for run in runs:
+        weights[run.style] += 0 if run.script else len(run.text)
+    style = max(weights, key=weights.__getitem__)
+    baseline = next(word.baseline for word in words if word.style == style)
+    return Line(runs, "".join(run.text for run in runs), first.left, right, baseline, style, angle)

@@ -1,0 +1,181 @@
+"""What the stages hand to each other.
+
+Positions are in points from the top left corner of the page, turned so that the text in question reads upright.
+`angle` says how far that is, so a landscape table and the running header beside it can each be read as usual.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from manuals.reading.blocks import Box
+
+ASCENT, DESCENT = 0.8, 0.2  # of the type size, above and below the baseline
+
+Script = Literal["", "sup", "sub"]
+
+
+class Style(NamedTuple):
+    family: str
+    size: float
+    bold: bool
+    italic: bool
+    mono: bool
+    colour: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class Word:
+    """Adjacent characters in one style on one baseline."""
+
+    text: str
+    left: float
+    right: float
+    baseline: float
+    style: Style
+    script: Script = ""
+
+
+class Run(NamedTuple):
+    text: str
+    style: Style
+    script: Script = ""
+
+
+@dataclass(slots=True)
+class Line:
+    """Words on one baseline. On a fresh page a wide gap ends a line; in reading order a tab stands for it."""
+
+    runs: list[Run]
+    text: str
+    left: float
+    right: float
+    baseline: float
+    style: Style  # that of most of its characters
+    angle: int = 0
+
+    @property
+    def top(self) -> float:
+        return self.baseline - ASCENT * self.style.size
+
+    @property
+    def bottom(self) -> float:
+        return self.baseline + DESCENT * self.style.size
+
+
+@dataclass(slots=True)
+class Cell:
+    lines: list[Line]
+    columns: int = 1
+    rows: int = 1
+
+
+@dataclass(slots=True)
+class Region:
+    """A part of a page whose words are kept out of the running text."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    angle: int
+
+
+@dataclass(slots=True)
+class Table(Region):
+    rows: list[list[Cell]]
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for row in self.rows for cell in row for line in cell.lines)
+
+
+@dataclass(slots=True)
+class Sidebar(Region):
+    lines: list[Line]
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A page's place in the file's own coordinates, where y points up."""
+
+    left: float
+    bottom: float
+    right: float
+    top: float
+    rotation: int  # how far it is turned for display; text at this angle is displayed upright
+
+    def turn(self, angle: int) -> tuple[float, float, float, float]:
+        """(cos, sin, dx, dy): the file's (x, y) is at (x cos + y sin - dx, x sin - y cos - dy) for this angle."""
+        cos, sin = round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
+        corners = [(x, y) for x in (self.left, self.right) for y in (self.bottom, self.top)]
+        return cos, sin, min(x * cos + y * sin for x, y in corners), min(x * sin - y * cos for x, y in corners)
+
+    def place(self, points: Iterable[tuple[float, float]], angle: int) -> Box:
+        """The box around points of the file, as text at this angle sees it."""
+        cos, sin, dx, dy = self.turn(angle)
+        across, down = zip(*((x * cos + y * sin - dx, x * sin - y * cos - dy) for x, y in points), strict=True)
+        return min(across), min(down), max(across), max(down)
+
+    def size(self, angle: int) -> tuple[float, float]:
+        return self.place([(x, y) for x in (self.left, self.right) for y in (self.bottom, self.top)], angle)[2:]
+
+    def displayed(self, box: Box, angle: int) -> Box:
+        if angle != self.rotation:
+            cos, sin, dx, dy = self.turn(angle)
+            corners = [(x + dx, y + dy) for x in box[::2] for y in box[1::2]]
+            box = self.place([(x * cos + y * sin, x * sin - y * cos) for x, y in corners], self.rotation)
+        return round(box[0], 1), round(box[1], 1), round(box[2], 1), round(box[3], 1)
+
+
+@dataclass(slots=True)
+class Page:
+    number: int  # from 1
+    sheet: Sheet
+    angle: int = 0  # that of most of its text
+    lines: list[Line] = field(default_factory=list)
+    regions: list[Table | Sidebar] = field(default_factory=list)
+    label: str = ""
+
+
+Role = Literal["paragraph", "heading", "item", "caption", "footnote", "code", "equation"]
+
+
+@dataclass(slots=True)
+class Passage:
+    """A paragraph, or something set like one."""
+
+    lines: list[Line]
+    page: Page
+    margins: tuple[float, float]  # of its column
+    space_above: float  # from the previous baseline, in units of its type size; infinite at the top of a column
+    role: Role = "paragraph"
+    continuation: list[Line] = field(default_factory=list)  # its lines in later columns and pages
+    number: str = ""  # a heading's
+    title: str = ""
+    level: int = 0
+
+    @property
+    def text(self) -> str:
+        return " ".join(line.text for line in self.lines + self.continuation)
+
+    @property
+    def style(self) -> Style:
+        return max(self.lines, key=lambda line: len(line.text)).style
+
+
+@dataclass(slots=True)
+class Inset:
+    """A region at its place in the reading order."""
+
+    region: Table | Sidebar
+    page: Page
+
+
+Flow = list[Passage | Inset]
+
+
+def box_around(parts: Iterable[Line | Region]) -> Box:
+    lefts, tops, rights, bottoms = zip(*((part.left, part.top, part.right, part.bottom) for part in parts), strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)

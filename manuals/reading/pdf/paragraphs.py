@@ -1,0 +1,198 @@
+"""Lines in reading order -> passages, each with a first guess at its role."""
+
+import math
+import re
+from collections import Counter
+from itertools import pairwise
+
+from manuals.reading.pdf.columns import Column, is_prose, reading_order
+from manuals.reading.pdf.model import Flow, Inset, Line, Page, Passage, Role, Sidebar, Style
+
+# In units of the type size.
+USUAL_LEADING = 1.2
+EXTRA_SPACE = 0.22  # this much more than the usual leading parts paragraphs
+INDENT = 0.8
+CHARACTER_WIDTH = 0.6  # a generous average
+
+FOOTNOTE_ZONE = 0.6  # of the page's height
+BULLETS = "•●○◦▪■□◆♦◊❖➢►▶‣⁃·∙⋅✓→"
+MARKER = re.compile(
+    rf"([{BULLETS}])\s*|([-–—−*o§])\s+(?=[\w“\"(])"
+    r"|(\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})\.)\s+(?=\S)"
+)
+CAPTION = re.compile(
+    r"(?i:table|figure|fig\.|exhibit|chart|photo|plate|listing|worksheet)\s+[A-Z]{0,2}[-–.]?\d+(?:[-–.‑][A-Z\d]+)*[a-z]?"
+    r"(?:[.:]?\s*$|[.:]\s|\s*[-–—]\s*[A-Z]|\t|\s+[A-Z(])"
+)
+SECTION_NUMBER = re.compile(r"[A-Z]?\d*(?:[.-]\d+)+\.?\s+[A-Z]")
+SENTENCE_END = re.compile(r"[.:?!][\"”’)\]]*$")
+LONG_WORD = re.compile(r"[A-Za-z]{4}")
+
+
+def body_style(pages: list[Page]) -> Style:
+    """The style of most of the prose."""
+    weights: Counter[Style] = Counter()
+    for page in pages:
+        for line in page.lines:
+            weights[line.style] += len(line.text) * (20 if is_prose(line) and not line.style.mono else 1)
+    return max(weights, key=weights.__getitem__, default=Style("", 10, False, False, False, ()))
+
+
+def find_passages(pages: list[Page], body: Style) -> Flow:
+    ordered = [(page, reading_order(page)) for page in pages]
+    leading = _leading([column for _, columns in ordered for column in columns])
+    flow: Flow = []
+    for page, columns in ordered:
+        for column in columns:
+            parts = split_column(column, page, leading)
+            for part in parts:
+                if isinstance(part, Passage):
+                    part.role = _role(part, body)
+            _mark_footnotes(parts, body)
+            flow += parts
+    return flow
+
+
+def split_column(column: Column, page: Page, leading: dict[float, float]) -> Flow:
+    lines = [part for part in column if isinstance(part, Line)]
+    margins = (min((line.left for line in lines), default=0), max((line.right for line in lines), default=0))
+    flow: Flow = []
+    current: Passage | None = None
+    for part in column:
+        if not isinstance(part, Line):
+            flow.append(Inset(part, page))
+            current = current if isinstance(part, Sidebar) else None
+        elif current and _continues(current, part, leading):
+            current.lines.append(part)
+        else:
+            space = (part.baseline - current.lines[-1].baseline) / part.style.size if current else math.inf
+            current = Passage([part], page, margins, space)
+            flow.append(current)
+    return flow
+
+
+def _leading(columns: list[Column]) -> dict[float, float]:
+    """For each type size, the usual distance between the lines of one sentence."""
+    seen: Counter[tuple[float, float]] = Counter()
+    for column in columns:
+        for above, below in pairwise(part for part in column if isinstance(part, Line)):
+            size, step = below.style.size, below.baseline - above.baseline
+            if above.style.size == size and below.text[0].islower() and size <= step < 2.6 * size and is_prose(above):
+                seen[size, round(step / size, 1)] += 1
+    return {size: step for (size, step), count in reversed(seen.most_common()) if count > 2}
+
+
+def _continues(passage: Passage, line: Line, leading: dict[float, float]) -> bool:
+    last, size = passage.lines[-1], line.style.size
+    step = (line.baseline - last.baseline) / size
+    usual = max(leading.get(size, USUAL_LEADING), USUAL_LEADING)
+    mid_sentence = line.text[0].islower() and not SENTENCE_END.search(last.text)
+    if step > usual + (3 if mid_sentence else 1) * EXTRA_SPACE or abs(last.style.size - size) > 0.5 + mid_sentence:
+        return False
+    if line.left > last.right or line.right < last.left:
+        return False
+    if last.style.mono and line.style.mono and not is_prose(last):
+        return True
+    if _is_row(last) or _is_row(line):
+        return mid_sentence and not _is_row(line) and line.left > last.left + size
+    full = is_full(last, line, passage.margins[1])
+    if marker := MARKER.match(line.text):
+        # A sentence may wrap just before "(2) the slope" or "12. The".
+        wrapped = full and not marker[1] and "\t" not in marker[0] and not re.search(r"[.:;]$|\b(?:and|or)$", last.text)
+        return wrapped and is_prose(last) and not MARKER.match(passage.lines[0].text) and not last.style.bold
+    if _set_apart(last, line) and not (full and mid_sentence):
+        return False
+    if mid_sentence:
+        return True
+    if SECTION_NUMBER.match(line.text) or CAPTION.match(line.text):
+        return full and is_prose(last) and not SENTENCE_END.search(last.text) and not last.style.bold
+    centred = abs(line.left + line.right - last.left - last.right) < size and abs(line.left - last.left) > 1
+    if centred and not SENTENCE_END.search(last.text):
+        return True
+    shift = (line.left - last.left) / size
+    if SENTENCE_END.search(last.text) and abs(shift) > INDENT and len(passage.lines) > 1:
+        return False
+    return full or last.text.endswith((",", "-", " and", " of", " the", " for"))
+
+
+def is_full(line: Line, following: Line, margin: float) -> bool:
+    """Whether the next line's first word would not have fitted on this one."""
+    word = following.text.split(maxsplit=1)[0]
+    return line.right + (len(word) + 3) * CHARACTER_WIDTH * line.style.size > margin
+
+
+def _is_row(line: Line) -> bool:
+    """Whether it has cells. The gap after a marker or a number makes none, nor do those of a loosely justified line."""
+    if "\t" not in line.text:
+        return False
+    first, _, rest = line.text.partition("\t")
+    if "\t" not in rest and (MARKER.fullmatch(first + " x", endpos=len(first) + 1) or _is_label(first)):
+        return False
+    return not re.fullmatch(r"(?:[a-z]+[,.]?[ \t]){3,}[a-z]+[,.]?", line.text)
+
+
+def _is_label(text: str) -> bool:
+    return bool(re.fullmatch(rf"[{BULLETS}o*–-]|(?:[A-Z][a-z]+ )?\(?(?:[A-Z]?[\d.–-]*\d\w?|\w|[ivx]+)[.):]?", text))
+
+
+def _set_apart(above: Line, below: Line) -> bool:
+    """Whether one line is wholly in a style that the other does not start or end in, as a heading is."""
+    end, start = above.runs[-1].style, below.runs[0].style
+    if above.style[2:] == below.style[2:] and above.style.family == below.style.family:
+        return False
+    if end == start:
+        return False
+    return len({run.style[2:] for run in above.runs}) == 1 or len({run.style[2:] for run in below.runs}) == 1
+
+
+def _role(passage: Passage, body: Style) -> Role:
+    first = passage.lines[0]
+    if CAPTION.match(first.text):
+        return "caption"
+    if not body.mono and all(run.style.mono for line in passage.lines for run in line.runs):
+        return "code"
+    if MARKER.match(first.text) and (LONG_WORD.search(passage.text) or "=" not in passage.text):
+        return "item"
+    return "paragraph"
+
+
+def _mark_footnotes(column: Flow, body: Style) -> None:
+    """Small type that closes a column, from a raised mark on."""
+    notes: list[Passage] = []
+    for part in reversed(column):
+        if not isinstance(part, Passage) or part.style.size >= body.size:
+            return
+        notes.append(part)
+        first = part.lines[0]
+        if first.runs[0].script == "sup" and first.top > FOOTNOTE_ZONE * part.page.sheet.size(first.angle)[1]:
+            for note in notes:
+                note.role = "footnote"
+
+
+def join_continuations(flow: Flow) -> Flow:
+    """Join paragraphs that run on in the next column or page, past any footnotes, tables and captions between."""
+    joined: Flow = []
+    unfinished: Passage | None = None
+    interrupted = False
+    for part in flow:
+        if isinstance(part, Inset) or part.role in ("footnote", "caption") or part.lines[0].angle != part.page.angle:
+            interrupted = interrupted or isinstance(part, Inset) or part.role == "caption"
+        elif unfinished and _runs_on(unfinished, part, interrupted):
+            unfinished.continuation += part.lines
+            interrupted = False
+            continue
+        else:
+            unfinished, interrupted = part if part.role in ("paragraph", "item") else None, False
+        joined.append(part)
+    return joined
+
+
+def _runs_on(before: Passage, after: Passage, interrupted: bool) -> bool:
+    last, first = (before.continuation or before.lines)[-1], after.lines[0]
+    if after.role != "paragraph" or (after.space_above < math.inf and not interrupted):
+        return False
+    if last.style.size != first.style.size or SENTENCE_END.search(last.text) or _is_row(last) or _is_row(first):
+        return False
+    if not is_prose(last):
+        return False
+    return first.text[0].islower() or (not interrupted and is_full(last, first, before.margins[1]) and is_prose(first))
