@@ -11,7 +11,7 @@ WORD = re.compile(r"\w+(?:['’]\w+)?")
 
 def title_case(text: str, context: str = "") -> str:
     """Text in mixed case is left alone. A word keeps its capitals if the sentences in `context` write it so."""
-    if not text.isupper():
+    if not text.isupper() or re.fullmatch(r"\w{,5}", text):  # one short word is an acronym
         return text
     written = set(WORD.findall(context))
     in_sentences = set(re.findall(r"(?:(?<=[a-z] )|(?<=\())[A-Z]{2,}\b(?! [A-Z]{2})", context))

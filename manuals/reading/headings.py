@@ -1,10 +1,12 @@
 """Which paragraphs are headings, where authors misuse heading styles or use none."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
+from manuals.reading.blocks import Block
 from manuals.reading.lists import BULLET
 from manuals.reading.numbering import Number, parse_number, split_number
 from manuals.reading.paragraphs import CAPTION, Flow, Paragraph
@@ -12,10 +14,14 @@ from manuals.reading.spans import plain_text
 
 STYLED_WORDS = 30  # a longer paragraph is body text, whatever its style
 SENTENCE_WORDS = 10  # a heading may end in a full stop, but then it is short
-BOLD_WORDS = 14
+CLAUSE_WORDS = 4  # the same limit, for judging a whole level by its majority
+UNSTYLED_WORDS = 14
+LONGEST = 400  # characters: spares a closer look at most paragraphs
 LARGER = 1.2  # type this much larger than the body's is a heading's even if it is not bold
-TYPED_REST = re.compile(r"(\d{1,2}(?:\.\d+)*)\.?(?: *\t| {2})\s*")  # of a number whose start is automatic: "1." and "0"
-NO_HEADING = re.compile(r"(?i:notes?|warning|caution|important|source|where|example)\s*:|.*(?:=|://|intentionally)")
+SMALLER = 0.9  # bold type below this is a label's
+NO_HEADING = re.compile(
+    r"(?:notes?|warning|caution|important|source|where|\w+ed (?:by|for|to))\s*:|.*(?:=|://|page intentionally)", re.I
+)
 
 
 class Type(NamedTuple):
@@ -36,73 +42,41 @@ class Heading:
     number: Number | None
 
 
-def mark_headings(flow: Flow) -> None:
+def mark_headings(flow: Flow) -> Flow:
     """Leave a `level` on just the paragraphs that are headings, and move their numbers from `text` to `number`."""
-    paragraphs = [member for member in flow if isinstance(member, Paragraph)]
-    for paragraph in paragraphs:
-        if paragraph.level and not _may_be_heading(paragraph, STYLED_WORDS):
-            paragraph.level = 0
-    unstyled = _unstyled_headings(flow, _body_size(paragraphs))
+    body_size = _body_size(flow)
+    flow = _join_stacked(flow, body_size)
+    _clear_misused_styles(flow)
+    unstyled = _unstyled_headings(flow, body_size)
     headings = []
-    for paragraph in paragraphs:
-        if paragraph.level or id(paragraph) in unstyled:
-            _take_number(paragraph)
-            number = parse_number(paragraph.number) if re.search(r"[0-9A-Za-z]\)?$", paragraph.number) else None
-            headings.append(Heading(paragraph, paragraph.level, _type(paragraph), number))
-    _assign_levels(headings)
+    for paragraph in flow:
+        if isinstance(paragraph, Paragraph) and (paragraph.level or id(paragraph) in unstyled):
+            paragraph.number, paragraph.text = _number_and_title(paragraph)
+            headings.append(Heading(paragraph, paragraph.level, _type(paragraph), _parsed(paragraph.number)))
+    above: list[Heading] = []
+    for heading in headings:
+        del above[_depth(heading, above) :]
+        above.append(heading)
+        heading.paragraph.level = len(above)
+    return flow
 
 
-def _title(paragraph: Paragraph) -> str:
-    """Its text without the marks of footnotes."""
-    return plain_text(span for span in paragraph.spans if not (span.html and span.look.script)).strip()
+def _number_and_title(paragraph: Paragraph) -> tuple[str, str]:
+    """The title is without the marks of footnotes."""
+    text = plain_text(span for span in paragraph.spans if not (span.html and span.look.script)).strip()
+    if paragraph.marker in ("", BULLET):
+        return split_number(text)
+    return paragraph.marker.rstrip(" .:-–—"), text.lstrip(" \t:–—")
 
 
-def _may_be_heading(paragraph: Paragraph, most_words: int) -> bool:
-    text = _title(paragraph)
-    title = split_number(text)[1]
-    words = len(title.split())
-    if not any(map(str.isalnum, text)) or CAPTION.match(f"{paragraph.marker} {text}".strip()):
-        return False
-    is_row = len(re.findall(r"\S(?: *\t\s*| {4,})(?=\S)", title)) > 1
-    is_sentence = words > SENTENCE_WORDS and title.endswith((".", ":", ";"))
-    return words <= most_words and not is_row and not is_sentence
+def _parsed(number: str) -> Number | None:
+    return parse_number(number) if re.search(r"[0-9A-Za-z]\)?$", number) else None
 
 
-def _body_size(paragraphs: list[Paragraph]) -> float:
-    sizes: Counter[float] = Counter()
-    for paragraph in paragraphs:
-        sizes[paragraph.size] += len(paragraph.text)
-    return max(sizes, key=sizes.__getitem__, default=0)
-
-
-def _unstyled_headings(flow: Flow, body_size: float) -> set[int]:
-    """The ids of short paragraphs that stand out, and lead to text or to a lesser heading."""
-    found: set[int] = set()
-    following = None
-    for member in reversed(flow):
-        if isinstance(member, Paragraph) and _stands_out(member, body_size) and following is not None:
-            if not isinstance(following, Paragraph):
-                leads = following.kind != "table" or not member.centred  # or else it is the table's title
-            elif following.level or id(following) in found:
-                leads = _type(member) > _type(following) or bool(split_number(member.text)[0])
-            else:
-                leads = not _stands_out(following, body_size) and following.role != "title"
-            if leads:
-                found.add(id(member))
-        following = member
-    return found
-
-
-def _stands_out(paragraph: Paragraph, body_size: float) -> bool:
-    if paragraph.level or paragraph.role or paragraph.marker == BULLET or len(paragraph.text) > 20 * BOLD_WORDS:
-        return False
-    smallest = min((look.size for look in paragraph.looks), default=0)
-    if not (paragraph.is_bold and paragraph.size >= body_size - 1) and not smallest >= LARGER * body_size > 0:
-        return False
-    title = split_number(_title(paragraph))[1] or paragraph.text
-    if NO_HEADING.match(title) or title.endswith((".", ",", ";", "!")) or "\t" in title or paragraph.is_code:
-        return False
-    return _may_be_heading(paragraph, BOLD_WORDS) and any(map(str.isalpha, title))
+def _is_section_number(number: str) -> bool:
+    """Numbers like "4.2" and "Chapter 4" are, while "4" may number a step."""
+    parsed = _parsed(number)
+    return parsed is not None and bool(parsed.label or len(parsed.parts) > 1)
 
 
 def _type(paragraph: Paragraph) -> Type:
@@ -111,58 +85,144 @@ def _type(paragraph: Paragraph) -> Type:
     return Type(paragraph.size, paragraph.centred, capitals, paragraph.is_bold, upright)
 
 
-def _take_number(heading: Paragraph) -> None:
-    title = _title(heading)
-    marker = "" if heading.marker == BULLET else heading.marker
-    if not marker:
-        number, title = split_number(title)
-    elif marker[-1] in ".-" and (typed := TYPED_REST.match(title)):
-        number, title = marker + typed[1], title[typed.end() :]
-    else:
-        number = marker
-    heading.number, heading.text = number.rstrip(" .:-–—"), title.lstrip(" \t:–—")
+def _body_size(flow: Flow) -> float:
+    sizes: Counter[float] = Counter()
+    for member in flow:
+        if isinstance(member, Paragraph) and not member.level and not member.is_preformatted:
+            sizes[member.size] += len(member.text)
+    return max(sizes, key=sizes.__getitem__, default=0)
 
 
-def _assign_levels(headings: list[Heading]) -> None:
-    above: list[Heading] = []
-    for heading in headings:
-        del above[_depth(heading, above) :]
-        above.append(heading)
-        heading.paragraph.level = len(above)
+def _join_stacked(flow: Flow, body_size: float) -> Flow:
+    """A paragraph that says only "CHAPTER 3" and the title in the next are one heading."""
+    joined: Flow = []
+    for member in flow:
+        label = joined[-1] if joined else None
+        if isinstance(label, Paragraph) and isinstance(member, Paragraph) and _are_stacked(label, member, body_size):
+            member.marker, member.page = _number_and_title(label)[0], label.page or member.page
+            member.level = label.level or member.level
+            joined.pop()
+        joined.append(member)
+    return joined
+
+
+def _are_stacked(label: Paragraph, title: Paragraph, body_size: float) -> bool:
+    if len(label.text.split(maxsplit=2)) > 2 or not (label.level or _is_displayed(label, body_size)):
+        return False
+    number, rest = _number_and_title(label)
+    if rest or " " not in number or _number_and_title(title)[0] or not _may_be_heading(title, UNSTYLED_WORDS):
+        return False
+    return title.level <= (label.level or 1) and bool(title.level or _is_displayed(title, body_size))
+
+
+def _may_be_heading(paragraph: Paragraph, most_words: int) -> bool:
+    number, title = _number_and_title(paragraph)
+    if not any(map(str.isalnum, number + title)) or CAPTION.match(f"{paragraph.marker} {paragraph.text}".strip()):
+        return False
+    is_row = len(re.findall(r"\S(?: *\t\s*| {4,})(?=\S)", title)) > 1 or (" = " in title and not number)
+    return len(title.split()) <= most_words and not is_row and not _is_sentence(paragraph, SENTENCE_WORDS)
+
+
+def _is_sentence(paragraph: Paragraph, words: int) -> bool:
+    return len(paragraph.text.split()) > words and paragraph.text.endswith((".", ":", ";", ","))
+
+
+def _clear_misused_styles(flow: Flow) -> None:
+    """Authors use heading styles for the bold of a table's first row, and specifications for their numbered clauses."""
+    levels: defaultdict[tuple[int, bool, bool], list[Paragraph]] = defaultdict(list)
+    for member, following in pairwise([*flow, None]):
+        if isinstance(member, Paragraph) and member.level:
+            levels[member.level, member.is_bold, member.marker == BULLET].append(member)
+            heads_columns = isinstance(following, Paragraph) and "\t" in following.text and not following.level
+            number, title = _number_and_title(member)
+            if not _may_be_heading(member, STYLED_WORDS) or (heads_columns and "\t" in title and not number):
+                member.level = 0
+    for (_, is_bold, is_bulleted), paragraphs in levels.items():
+        clauses = [each for each in paragraphs if each.marker and _is_sentence(each, CLAUSE_WORDS)]
+        if not is_bold and (is_bulleted or len(clauses) > max(len(paragraphs) / 2, 1)):
+            for paragraph in paragraphs:
+                paragraph.level = 0
+
+
+def _unstyled_headings(flow: Flow, body_size: float) -> set[int]:
+    """The ids of short paragraphs that stand out, and lead to text or to a lesser heading."""
+    styled = {_number_and_title(each) for each in flow if isinstance(each, Paragraph) and each.level}
+    candidates = {id(each) for each in flow if isinstance(each, Paragraph) and _stands_out(each, body_size, not styled)}
+    found: set[int] = set()
+    for following, member in pairwise(reversed(flow)):
+        if id(member) not in candidates or isinstance(member, Block):
+            continue
+        number, title = _number_and_title(member)
+        if number and (number, title) in styled:
+            continue  # a list of the chapters
+        if isinstance(following, Block):
+            is_table_title = member.centred or (styled and member.size <= body_size)
+            leads = following.kind != "table" or _is_section_number(number) or not is_table_title
+        elif following.level or id(following) in found:
+            leads = _type(member) > _type(following) or _is_section_number(number) or (bool(number) and not styled)
+        else:
+            is_next_step = bool(member.marker and following.marker) and following.indent <= member.indent
+            leads = id(following) not in candidates and following.role != "title" and not is_next_step
+        if leads:
+            found.add(id(member))
+    return found
+
+
+def _is_displayed(paragraph: Paragraph, body_size: float) -> bool:
+    smallest = min((look.size for look in paragraph.looks), default=0)
+    return smallest >= LARGER * body_size > 0 or (paragraph.is_bold and paragraph.size >= SMALLER * body_size)
+
+
+def _stands_out(paragraph: Paragraph, body_size: float, number_is_enough: bool) -> bool:
+    if paragraph.level or paragraph.marker == BULLET or len(paragraph.text) > LONGEST or paragraph.is_code:
+        return False
+    is_displayed = _is_displayed(paragraph, body_size)
+    if not is_displayed and not number_is_enough:
+        return False
+    number, title = _number_and_title(paragraph)
+    if paragraph.role and not (paragraph.role == "title" and " " in number):
+        return False
+    if not is_displayed and not (_is_section_number(number) and title[:1].isupper() and not title.endswith(":")):
+        return False
+    if NO_HEADING.match(title) or "\t" in title or not any(map(str.isalpha, title or number)):
+        return False
+    if title.endswith((",", ";", "!")) or (title.endswith(".") and not (is_displayed and _is_section_number(number))):
+        return False
+    return _may_be_heading(paragraph, UNSTYLED_WORDS)
 
 
 def _depth(heading: Heading, above: list[Heading]) -> int:
     """How many of the open headings it belongs to. Numbers outrank styles, and styles outrank type."""
     least = 0
-    if number := heading.number:
-        for depth, other in reversed(list(enumerate(above))):
-            if other.number and number.is_under(other.number) and (other.style_level or not heading.style_level):
-                if len(number.parts) == len(other.number.parts) + 1 and len(number.parts) > 2:
-                    return depth + 1
-                least = depth + 1
-                break
-            if other.number and number.shape == other.number.shape and _are_siblings(heading, other):
-                return depth
+    for depth, other in reversed(list(enumerate(above))):
+        if not heading.number or not other.number:
+            continue
+        if heading.number.is_under(other.number):
+            least = depth + 1
+            break
+        if heading.number.shape == other.number.shape and _are_siblings(heading, other):
+            return depth
     depth = len(above)
-    while depth > least and not _is_under(heading, above[depth - 1]):
+    while depth > least and not _is_under(heading, above[depth - 1], bool(least)):
         depth -= 1
     return depth
 
 
 def _are_siblings(heading: Heading, other: Heading) -> bool:
     """For two with numbers of one shape. A bare "1." is used at any depth."""
-    if heading.style_level and other.style_level and heading.style_level == other.style_level:
+    if _is_section_number(heading.paragraph.number):
         return True
-    return (heading.type == other.type and not other.style_level) or bool(
-        heading.number and (heading.number.label or len(heading.number.parts) > 1)
-    )
+    return heading.style_level == other.style_level and bool(heading.style_level or heading.type == other.type)
 
 
-def _is_under(heading: Heading, other: Heading) -> bool:
+def _is_under(heading: Heading, other: Heading, has_parent: bool) -> bool:
+    """`has_parent` is whether its number extends that of a heading further up."""
+    if has_parent and not other.style_level:
+        return False
     if heading.style_level and other.style_level:
-        return heading.style_level > other.style_level
+        return heading.style_level > other.style_level and not (has_parent and other.number)
     if heading.style_level:
         return other.number is not None and other.type.size > heading.type.size
     if other.style_level:
-        return heading.type.size <= other.type.size
+        return heading.type.size <= other.type.size and not (has_parent and other.number)
     return heading.type < other.type or (heading.type == other.type and bool(other.number) and not heading.number)

@@ -17,6 +17,7 @@ Role = Literal["", "title", "caption", "quote", "equation", "contents"]
 # "Table 3-1. Runoff" and "Figure 2 Inlet", but not "Table 3-1 lists the values".
 CAPTION = re.compile(r"(?i:figure|fig\.|table|exhibit|chart|photo)\s+[A-Z]?[-.]?\d[\w.\-–‑]*(?:\s*[:–—-]|\s+[A-Z(]|$)")
 TYPED_MARKER = re.compile(r"\s*(?:[•·▪■◦●➢]\s*|[-–*o]\t\s*|(\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})[.)]) *\t\s*)(?=\S)")
+SPACED_GAP = re.compile(r"(?:[^\s.:?!]|\d\.) {3,}(?=\S)")
 TABBED_ROWS = 3  # fewer lines with the same tabs may be chance
 
 
@@ -50,9 +51,14 @@ class Paragraph:
 
     @property
     def is_code(self) -> bool:
-        return {
-            bool(span.look.monospaced and not span.html) for span in self.spans if span.text.strip() or span.html
-        } == {True}
+        shown = (span for span in self.spans if span.html or span.text.strip())
+        return {span.look.monospaced and not span.html for span in shown} == {True}
+
+    @property
+    def is_preformatted(self) -> bool:
+        """Code, or columns that were lined up with the space bar."""
+        is_spaced = "   " in self.text and len(SPACED_GAP.findall(self.text)) > 1
+        return self.is_code or (is_spaced and not any(span.html or span.link for span in self.spans))
 
 
 # Tables, text boxes and notes are blocks already.
@@ -71,6 +77,10 @@ def make_blocks(flow: Flow) -> list[Block]:
             blocks.append(_code_block(paragraphs))
         elif shape == "tabbed":
             blocks += _tabbed_blocks(paragraphs)
+        elif shape == "aside":
+            blocks.append(_one_aside([member for member in members if isinstance(member, Block)]))
+        elif shape == "heading":
+            blocks += (block for heading in paragraphs for block in (_block(heading), *_pictures_in(heading)))
         else:
             blocks += (_block(member) if isinstance(member, Paragraph) else member for member in members)
     return blocks
@@ -117,11 +127,15 @@ def _with_typed_marker(member: Paragraph | Block) -> Paragraph | Block:
 
 
 def _shape(member: Paragraph | Block) -> str:
-    if isinstance(member, Block) or member.level or member.role:
+    if isinstance(member, Block):
+        return "aside" if member.kind == "aside" else ""
+    if member.level:
+        return "heading"
+    if member.role in ("caption", "equation") or CAPTION.match(f"{member.marker} {member.text}".lstrip()):
         return ""
     if member.marker:
         return "list"
-    if member.is_code:
+    if member.is_preformatted:
         return "code"
     return "tabbed" if "\t" in member.text and "\n" not in member.text else ""
 
@@ -144,28 +158,38 @@ def _block(paragraph: Paragraph) -> Block:
     return Block("paragraph", text, f"<p>{html}</p>", page)
 
 
+def _pictures_in(heading: Paragraph) -> list[Block]:
+    """A heading has no HTML, so a picture that is anchored in it goes below."""
+    html = "".join(span.html for span in heading.spans if not span.text)
+    return [Block("figure", "", f"<figure>{html}</figure>", heading.page)] if html else []
+
+
+def _one_aside(asides: list[Block]) -> Block:
+    """The labels of a diagram are a text box each."""
+    html = "".join(aside.html.removeprefix("<aside>").removesuffix("</aside>") for aside in asides)
+    return Block("aside", "\n".join(aside.text for aside in asides), f"<aside>{html}</aside>", asides[0].page)
+
+
 def _code_block(lines: list[Paragraph]) -> Block:
-    bare = Look()
-    spans = [
-        [Span(span.text, bare._replace(script=span.look.script, struck=span.look.struck)) for span in line.spans]
-        for line in lines
-    ]
-    text = "\n".join(plain_text(line).rstrip() for line in spans)
+    text = "\n".join(plain_text(line.spans).rstrip() for line in lines).lstrip("\n")
     return Block("code", text, f"<pre>{escape(text, quote=False)}</pre>", lines[0].page)
 
 
 def _tabbed_blocks(paragraphs: list[Paragraph]) -> Iterator[Block]:
-    """Columns that were lined up with the tab key. A browser would run them together."""
-    rows = [(paragraph, _tabbed_cells(paragraph)) for paragraph in paragraphs]
-    for columns, group in groupby(rows, lambda row: len(row[1])):
+    """Columns that were lined up with the tab key. Two tabs are an empty cell or just a wide gap."""
+    rows = [
+        (each, [(plain_text(spans), inline_html(spans)) for spans in split_at_tabs(each.spans)]) for each in paragraphs
+    ]
+    columns = max(sum(bool(html) for _, html in row) for _, row in rows)
+    one_tab_a_column = not any(html for _, row in rows for _, html in row[columns:])
+    if not one_tab_a_column:
+        rows = [(each, [cell for cell in row if cell[1]]) for each, row in rows]
+    # With gaps of any width, only a row that fills every column says where its values belong.
+    for is_placed, group in groupby(rows, lambda row: one_tab_a_column or len(row[1]) == columns):
         alike = list(group)
-        if columns > 1 and len(alike) >= TABBED_ROWS:
-            first = alike[0][0]
-            yield table_block([cells for _, cells in alike], int(first.is_bold and not alike[1][0].is_bold), first.page)
+        if is_placed and columns > 1 and len(alike) >= TABBED_ROWS:
+            cells = [[Cell(*cell, column) for column, cell in enumerate(row[:columns])] for _, row in alike]
+            first, second = alike[0][0], alike[1][0]
+            yield table_block(cells, int(first.is_bold and not second.is_bold), first.page)
         else:
             yield from (_block(paragraph) for paragraph, _ in alike)
-
-
-def _tabbed_cells(paragraph: Paragraph) -> list[Cell]:
-    pieces = [(plain_text(spans), inline_html(spans)) for spans in split_at_tabs(paragraph.spans)]
-    return [Cell(text, html, column) for column, (text, html) in enumerate(piece for piece in pieces if piece[1])]

@@ -80,7 +80,7 @@ def inline_html(spans: Iterable[Span]) -> str:
 
 
 def _marked_up(span: Span) -> str:
-    html = escape(span.text, quote=False).replace("\n", "<br>")
+    html = escape(span.text, quote=False).replace("\n", "<br>").replace("\t", "\N{EM SPACE}")
     if span.text.isspace():
         return html
     look = span.look

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from manuals.reading.lists import BULLET
 from manuals.reading.numbering import SPELLED
@@ -38,6 +39,14 @@ class Level:
     legal: bool  # shows every part of its number in digits
     indent: str
     hidden: bool
+    glued: bool  # no space follows the number, so typed digits can finish it
+
+
+class Marker(NamedTuple):
+    text: str = ""
+    depth: int = 0
+    indent: str = ""  # the one that its list gives the paragraph
+    glued: bool = False
 
 
 @dataclass(slots=True)
@@ -98,6 +107,7 @@ def _levels(parent: Element) -> dict[int, Level]:
             legal=is_on(element, W + "isLgl"),
             indent=read_properties(child(element, W + "pPr")).get("indent", ""),
             hidden=is_on(element, W + "rPr", W + "vanish"),
+            glued=value(element, W + "suff") == "nothing",
         )
     return levels
 
@@ -117,18 +127,18 @@ class Counters:
             if name in shared:
                 self._series[identifier] = _overridden(shared[name], instance)
 
-    def count(self, style: str, inherited: Properties, own: Properties) -> tuple[str, int, str]:
-        """Count a paragraph. Returns its marker, its depth in its list, and the indent that the list gives it."""
+    def count(self, style: str, inherited: Properties, own: Properties) -> Marker:
+        """Count a paragraph, which has the properties of its style and its own."""
         series = self._series.get(own.get("numId") or inherited.get("numId", ""))
         if series is None:
-            return "", 0, ""
+            return Marker()
         tied = (depth for depth, level in series.levels.items() if level.style == style)
         depth = integer(own["ilvl"]) if "ilvl" in own else next(tied, integer(inherited.get("ilvl")))
         level = series.levels.get(depth)
         if level is None:
-            return "", 0, ""
+            return Marker()
         _advance(series, depth)
-        return _marker(series, level), depth, level.indent
+        return Marker(_marker(series, level), depth, level.indent, level.glued)
 
 
 def _overridden(definition: Series, instance: Element) -> Series:

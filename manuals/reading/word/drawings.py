@@ -32,11 +32,11 @@ def drawn_things(drawing: Element) -> Iterator[Element]:
 
 
 class Drawings:
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, problems: Counter[str]) -> None:
         self._package = package
         self._names: dict[tuple[str, Crop], str | None] = {}
         self.pictures: dict[str, bytes] = {}
-        self.problems: Counter[str] = Counter()
+        self._problems = problems
 
     def picture(self, element: Element, part: Part) -> Span:
         target = part.target(element.get(R + "embed") or element.get(R + "id") or element.get(R + "link"))
@@ -60,7 +60,7 @@ class Drawings:
             if name := add_picture(self.pictures, content, crop):
                 return name
             problem = "Pictures that are damaged or in an unknown format are left out"
-        self.problems[problem] += 1
+        self._problems[problem] += 1
         return None
 
     @cached_property
@@ -75,14 +75,14 @@ class Drawings:
         chart = self._package.part(part.target(element.get(R + "id")))
         if chart is None:
             return []
-        self.problems["Charts are shown as tables of their values"] += 1
+        self._problems["Charts are shown as tables of their values"] += 1
         titles = " · ".join(filter(None, (words(title, A + "p") for title in chart.root.iter(C + "title"))))
         blocks = [Block("caption", titles, f'<p class="caption">{escape(titles)}</p>')] if titles else []
         return blocks + [_series_table(series) for series in chart.root.iter(C + "ser")]
 
     def diagram_labels(self, element: Element, part: Part) -> list[str]:
         diagram = self._package.part(part.target(element.get(R + "dm")))
-        self.problems["SmartArt diagrams are shown as their words alone"] += 1
+        self._problems["SmartArt diagrams are shown as their words alone"] += 1
         return [words(label, A + "p") for label in diagram.root.iter(DGM + "t")] if diagram else []
 
 

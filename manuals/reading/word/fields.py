@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from manuals.reading.symbols import shown_text
 from manuals.reading.word.markup import Element, W, child, integer, is_on, value
 
-GENERATED_LISTS = {"TOC": "printed contents", "TOA": "printed contents", "INDEX": "printed index"}
+GENERATED_LISTS = ("TOC", "TOA", "INDEX")
 # Word computes these each time that it draws the page, and saves no result.
 UNSAVED_NUMBERS = ("LISTNUM", "AUTONUM", "AUTONUMLGL", "AUTONUMOUT")
 

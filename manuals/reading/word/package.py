@@ -52,13 +52,15 @@ class Package:
             raise Refusal("The file unpacks to more than 2 GB. Split it into chapters, or compress its pictures.")
         if any(info.flag_bits & 1 for info in archive.infolist()):
             raise Refusal("The file is a zip archive that needs a password. Unpack it and import what it holds.")
-        names = [each.target for each in self._relationships(PACKAGE_URI).values() if each.kind == "officeDocument"]
+        top = self._relationships(PACKAGE_URI).values()
+        names = [each.target for each in top if each.kind == "officeDocument"]
         main = self.part(names[0]) if names else None
         if names and main is None:
             raise Refusal(DAMAGED)
         if main is None or main.root.tag != W + "document":
             raise Refusal("The file is not a Word document, whatever its name says. Save it from Word as .docx.")
         self.main = main
+        self.statistics = next((each.target for each in top if each.kind.startswith("extended")), "")
 
     def content(self, name: str) -> bytes:
         """Empty for a part that is missing or lies outside the file."""

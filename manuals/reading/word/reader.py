@@ -1,5 +1,8 @@
 """A Word file (.docx) -> blocks."""
 
+import math
+from collections import Counter
+from itertools import groupby
 from pathlib import Path
 
 from core.errors import Refusal
@@ -7,9 +10,10 @@ from manuals.reading.blocks import Block, Document, Removal
 from manuals.reading.cover import CoverLine, read_cover
 from manuals.reading.headings import mark_headings
 from manuals.reading.paragraphs import Flow, Paragraph, make_blocks
+from manuals.reading.printed_contents import remove_contents
 from manuals.reading.word.counters import Counters
 from manuals.reading.word.drawings import Drawings
-from manuals.reading.word.markup import Element, W, child, name_of, words
+from manuals.reading.word.markup import Element, W, child, integer, name_of, words
 from manuals.reading.word.package import Package, Part, open_archive
 from manuals.reading.word.pages import Pages
 from manuals.reading.word.revisions import accept_changes, drop_fallbacks
@@ -17,35 +21,44 @@ from manuals.reading.word.story import Shared, Story
 from manuals.reading.word.styles import Styles
 
 COVER_PAGES = 3
-COVER_LINES = 150  # about three pages, in a file that does not say where its pages end
-COVER_WORDS = 150  # a first page with more is a page of text
+COVER_PARAGRAPHS = 200  # the first pages, and enough text after them to show which words are acronyms
+SENTENCE_WORDS = 4  # a cover has no sentence this long
 
 
 def read_word(path: Path) -> Document:
+    document = Document([])
     with open_archive(path) as archive:
         package = Package(archive)
         notes = [*package.parts("footnotes"), *package.parts("endnotes")]
-        document = Document([])
         _settle([package.main, *notes], document)
         shared = _shared(package, notes)
         body, pages = child(package.main.root, W + "body"), Pages()
         flow = [] if body is None else Story(shared, package.main, pages, body).read(body)
         running = _report_margins(package, document)
+        page_count = _stated_page_count(package)
+    flow, contents = remove_contents(flow)
     if not flow:
-        raise Refusal("The document has no text or pictures. Check that it is the right file.")
+        raise Refusal("The document is empty. Check that it is the right file.")
     document.cover = read_cover(_cover_lines(flow + shared.boxed), running)
     _mark_cover(flow)
-    mark_headings(flow)
-    document.blocks = make_blocks(flow)
+    document.blocks = make_blocks(mark_headings(flow))
     document.pictures = shared.drawings.pictures
-    document.removed += shared.removed
-    document.warnings += [f"{problem} ({count} in this file)." for problem, count in shared.drawings.problems.items()]
-    if pages.current > 1 and next(package.main.root.iter(W + "lastRenderedPageBreak"), None) is not None:
-        return document
-    placed: list[Block | Removal] = [*document.blocks, *document.removed]
-    for each in placed:
-        each.page = None  # typed breaks alone would give pages that the reader does not see
+    document.removed += contents + shared.removed
+    document.warnings += [f"{problem} ({count} in this file)." for problem, count in shared.problems.items()]
+    if next(package.main.root.iter(W + "lastRenderedPageBreak"), None) is None:
+        placed: list[Block | Removal] = [*document.blocks, *document.removed]
+        for each in placed:
+            each.page = None  # typed breaks alone would give pages that are not the reader's
+    elif pages.current < page_count:
+        document.warnings.append(
+            f"Word noted only {pages.current} of the file's {page_count} pages, so source page numbers may be low."
+        )
     return document
+
+
+def _stated_page_count(package: Package) -> int:
+    statistics = package.part(package.statistics)
+    return integer(statistics.root.findtext("{*}Pages")) if statistics else 0
 
 
 def _settle(parts: list[Part], document: Document) -> None:
@@ -71,21 +84,20 @@ def _root(package: Package, kind: str) -> Element | None:
 def _shared(package: Package, note_parts: list[Part]) -> Shared:
     styles = Styles(_root(package, "styles"))
     notes = {(name_of(note), note.get(W + "id", "")): (note, part) for part in note_parts for note in part.root}
-    return Shared(styles, Counters(_root(package, "numbering"), styles), Drawings(package), notes)
+    problems: Counter[str] = Counter()
+    counters = Counters(_root(package, "numbering"), styles)
+    return Shared(styles, counters, Drawings(package, problems), problems, notes)
 
 
 def _report_margins(package: Package, document: Document) -> list[str]:
     """List headers, footers and comments as removed. Returns the texts of the running heads."""
     running = []
     for kind, reason in (("header", "running header"), ("footer", "running footer"), ("comments", "comment")):
-        texts = []
+        texts: list[str] = []
         for part in package.parts(kind):
             drop_fallbacks(part.root)
             accept_changes(part.root)
-            texts += [words(paragraph) for paragraph in part.root.iter(W + "p") if paragraph.find(f".//{W}p") is None]
-            texts += [
-                words(paragraph) for paragraph in part.root.iter(W + "p") if paragraph.find(f".//{W}p") is not None
-            ]
+            texts += map(words, part.root.iter(W + "p"))
         texts = list(filter(None, dict.fromkeys(texts)))
         document.removed += [Removal(reason, text) for text in texts]
         running += texts if kind != "comments" else []
@@ -93,19 +105,20 @@ def _report_margins(package: Package, document: Document) -> list[str]:
 
 
 def _cover_lines(flow: Flow) -> list[CoverLine]:
-    paragraphs = [each for each in flow if isinstance(each, Paragraph) and (each.page or 1) <= COVER_PAGES]
-    paragraphs.sort(key=lambda paragraph: paragraph.page or 1)
+    paragraphs = sorted((each for each in flow if isinstance(each, Paragraph)), key=lambda each: each.page or math.inf)
     return [
         CoverLine(line, paragraph.size, paragraph.page or 1)
-        for paragraph in paragraphs[:COVER_LINES]
-        for line in paragraph.text.splitlines()
+        for paragraph in paragraphs[:COVER_PARAGRAPHS]
+        for line in f"{paragraph.marker} {paragraph.text}".splitlines()
     ]
 
 
 def _mark_cover(flow: Flow) -> None:
-    """The large and bold lines of a cover are no headings."""
-    first = [each for each in flow if each.page == flow[0].page]
-    paragraphs = [each for each in first if isinstance(each, Paragraph)]
-    if len(first) < len(flow) and sum(len(each.text.split()) for each in paragraphs) <= COVER_WORDS:
+    """The large and bold lines of a cover or a title page are no headings."""
+    for page, group in groupby(flow, lambda member: member.page):
+        paragraphs = [each for each in group if isinstance(each, Paragraph)]
+        has_text = any(each.text.endswith(".") and len(each.text.split()) >= SENTENCE_WORDS for each in paragraphs)
+        if has_text or (page or 1) >= COVER_PAGES or page == flow[-1].page:
+            return
         for paragraph in paragraphs:
             paragraph.role = paragraph.role or "title"

@@ -1,14 +1,17 @@
 """One walk through a text of a Word file (the body, a note or a text box), which yields its paragraphs and tables."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from manuals.reading.blocks import Block, Removal
-from manuals.reading.paragraphs import Flow, Paragraph, body_blocks, contents_of
+from manuals.reading.lists import BULLET
+from manuals.reading.paragraphs import Flow, Paragraph, Role, body_blocks, contents_of
 from manuals.reading.spans import Look, Span, plain_text
 from manuals.reading.symbols import UNKNOWN, shown_text
 from manuals.reading.word import drawings
-from manuals.reading.word.counters import Counters, written
+from manuals.reading.word.counters import Counters, Marker, written
 from manuals.reading.word.equations import read_math, symbol
 from manuals.reading.word.fields import GENERATED_LISTS, UNSAVED_NUMBERS, Field, unclosed_fields
 from manuals.reading.word.markup import Element, M, R, W, child, name_of, points, value, words
@@ -23,6 +26,7 @@ NOTE_FORMATS = {"footnote": "decimal", "endnote": "lowerRoman"}
 NOTE_REFERENCES = (W + "footnoteReference", W + "endnoteReference")
 DRAWINGS = (W + "drawing", W + "pict", W + "object")
 EQUATIONS = (M + "oMath", M + "oMathPara")
+TYPED_REST = re.compile(r"[.-]?\d")  # of a number whose start is automatic: "1." and "0"
 TWIPS = 20  # to the point
 DEPTH_POINTS = 0.01  # keeps the levels of a list apart where they all have one indent
 
@@ -34,6 +38,7 @@ class Shared:
     styles: Styles
     counters: Counters
     drawings: drawings.Drawings
+    problems: Counter[str]  # how often each warning applies
     notes: dict[tuple[str, str], tuple[Element, Part]]  # by kind and id
     removed: list[Removal] = field(default_factory=list)
     cited: list[Block] = field(default_factory=list)  # notes that have no place in the body yet
@@ -49,7 +54,7 @@ class Draft:
     spans: list[Span] = field(default_factory=list)
     page: int | None = None
     hidden: str = ""
-    generated: str = ""  # the kind of generated list that it is in
+    is_generated: bool = False  # by a table of contents or an index
     has_equation: bool = False
     attached: list[Block] = field(default_factory=list)  # charts
     boxed: Flow = field(default_factory=list)
@@ -74,7 +79,7 @@ class Story:
             elif tag in WRAPPERS and not self._is_prompt(element):
                 flow += self.read(element)
             elif tag == W + "altChunk":
-                self._shared.drawings.problems["Inserted files are left out until the document is saved from Word"] += 1
+                self._shared.problems["Inserted files are left out until the document is saved from Word"] += 1
             if self._shared.cited and container.tag == W + "body":
                 flow += self._shared.cited
                 self._shared.cited = []
@@ -117,30 +122,29 @@ class Story:
 
     def _finish(self, draft: Draft, inherited: Properties, own: Properties) -> Paragraph | None:
         properties = inherited | own
-        marker, depth, list_indent = self._shared.counters.count(draft.style, inherited, own)
-        indent = own.get("indent") or list_indent or inherited.get("indent")
+        marker = self._shared.counters.count(draft.style, inherited, own)
+        if marker.glued and marker.text != BULLET and TYPED_REST.match(plain_text(draft.spans)):
+            draft.spans.insert(0, Span(marker.text, draft.spans[0].look))
+            marker = Marker()
+        role = role_of(inherited.get("name", ""))
+        indent = points(own.get("indent") or marker.indent or inherited.get("indent"), TWIPS)
         paragraph = Paragraph(
             draft.spans,
             draft.page,
-            role_of(inherited.get("name", "")),
-            level=heading_level(properties),
-            marker=marker,
-            indent=round(points(indent, TWIPS)) + depth * DEPTH_POINTS,
+            _role(draft, role),
+            level=0 if role == "title" else heading_level(properties),
+            marker=marker.text,
+            indent=round(indent) + marker.depth * DEPTH_POINTS,
             centred=properties.get("jc") == "center",
         )
         self._remove("hidden text", draft.hidden)
-        self._remove(
-            "struck-out text",
-            "".join(span.text if span.look.struck else "\0" for span in draft.spans).strip("\0").replace("\0", " "),
-        )
-        if draft.generated or paragraph.role == "contents":
-            self._remove(draft.generated or GENERATED_LISTS["TOC"], paragraph.text)
-            return None
+        for struck, spans in groupby(draft.spans, lambda span: span.look.struck):
+            if struck:
+                self._remove("struck-out text (shown, but not searched)", "".join(span.text for span in spans))
         if UNKNOWN in paragraph.text:
-            self._shared.drawings.problems[f"Characters of symbol fonts that are not known are shown as {UNKNOWN}"] += 1
-        if draft.has_equation and not any(map(str.isalpha, plain_text(s for s in draft.spans if not s.html))):
-            paragraph.role = "equation"
-        return paragraph if any(span.html or span.text.strip() for span in draft.spans) else None
+            self._shared.problems[f"Unknown characters of symbol fonts are shown as {UNKNOWN}"] += 1
+        is_chapter_label = paragraph.level and " " in marker.text  # its title may be the next paragraph
+        return paragraph if is_chapter_label or any(span.html or span.text.strip() for span in draft.spans) else None
 
     def _inline(self, parent: Element, draft: Draft, link: str) -> None:
         for element in parent:
@@ -196,7 +200,7 @@ class Story:
             if not open_field.in_result:
                 return
             span.link = span.link or open_field.link
-            draft.generated = draft.generated or GENERATED_LISTS.get(open_field.name, "")
+            draft.is_generated |= open_field.name in GENERATED_LISTS and not span.text.isspace()
         if span.html or not span.text.isspace():
             page = self._pages.write()
             draft.page = draft.page or page
@@ -216,7 +220,7 @@ class Story:
             return
         ended = self._fields.pop()
         if ended.name in UNSAVED_NUMBERS:
-            self._shared.drawings.problems["Numbers made by LISTNUM or AUTONUM fields are missing"] += 1
+            self._shared.problems["Numbers made by LISTNUM or AUTONUM fields are missing"] += 1
         if (not ended.in_result or ended.name.startswith("FORM")) and (text := ended.drawn_text()):
             self._add(draft, Span(text, look))
 
@@ -257,6 +261,14 @@ class Story:
             elif (picture := self._shared.drawings.picture(thing, self._part)).html:
                 self._add(draft, Span("", html=picture.html))
             draft.boxed += [Paragraph([Span(label)], page) for label in labels if label]
+
+
+def _role(draft: Draft, of_style: Role) -> Role:
+    if draft.is_generated:
+        return "contents"
+    if draft.has_equation and not any(map(str.isalpha, plain_text(span for span in draft.spans if not span.html))):
+        return "equation"
+    return of_style
 
 
 def _text_boxes(flow: Flow) -> list[Block]:

@@ -20,7 +20,6 @@ DEFAULT_POINTS = 10
 SCRIPT_SHIFT = 2  # points: text that is moved this far off the line is a superscript or subscript made by hand
 MONOSPACED = re.compile(r"courier|consol|mono\b|menlo|monaco|typewriter|source code", re.I)
 ROLES: dict[Role, re.Pattern[str]] = {
-    "contents": re.compile(r"toc ?\d|toc heading|table of figures"),
     "caption": re.compile(r".*caption.*|.*(?:figure|table) ?title.*"),
     "title": re.compile(r"title|subtitle"),
     "quote": re.compile(r"(?:intense )?quote"),

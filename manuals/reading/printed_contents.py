@@ -1,0 +1,33 @@
+"""Printed tables of contents among paragraphs. Left in, they would match every search that a heading matches."""
+
+import re
+
+from manuals.reading.blocks import Removal
+from manuals.reading.paragraphs import Flow, Paragraph
+
+TITLE = re.compile(r"(?:table of )?contents?|(?:list|table) of (?:figures|tables|exhibits|appendices)|index", re.I)
+COLUMN_HEADS = re.compile(r"(?:(?:section|chapter|figure|table|title|no\.|page)\s*)+", re.I)
+PAGE_REFERENCE = re.compile(r"(?:\t|\.\.|…|\. \.) ?(?:\w{1,3}[-–])?(?:\d{1,4}|[ivx]{1,5})$")
+ENDING = 16  # characters: enough to hold a page reference
+
+
+def remove_contents(flow: Flow) -> tuple[Flow, list[Removal]]:
+    """Entries that were typed need a title above them, since a table of values may have dot leaders too."""
+    kept: Flow = []
+    removed: list[Paragraph] = []
+    waiting: list[Paragraph] = []  # a title, until an entry follows it
+    in_contents = False
+    for member in flow:
+        paragraph = member if isinstance(member, Paragraph) else None
+        text = paragraph.text if paragraph else ""
+        if paragraph and (TITLE.fullmatch(text) or ((waiting or in_contents) and COLUMN_HEADS.fullmatch(text))):
+            waiting.append(paragraph)
+            continue
+        is_typed_entry = bool((waiting or in_contents) and PAGE_REFERENCE.search(text[-ENDING:]))
+        in_contents = paragraph is not None and (paragraph.role == "contents" or is_typed_entry)
+        if paragraph and in_contents:
+            removed += [*waiting, paragraph]
+        else:
+            kept += [*waiting, member]
+        waiting = []
+    return [*kept, *waiting], [Removal("printed contents", each.text, each.page) for each in removed]
