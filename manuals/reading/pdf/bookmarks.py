@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from rapidfuzz import fuzz
 
-from manuals.reading.pdf.headings import MOST_UNNUMBERED_WORDS, title_key
+from manuals.reading.pdf.headings import MOST_UNNUMBERED_WORDS
 from manuals.reading.pdf.model import Flow, Passage
 from manuals.reading.pdf.source import Bookmark
+from manuals.reading.pdf.titles import title_key
 
 SAME_TITLE = 90  # allows for a lost hyphen or symbol
 SOUND_SHARE = 0.7

@@ -16,7 +16,7 @@ FROM_SYMBOL = {
 # Dingbats are bullets, except where they tick or cross a box.
 FROM_DINGBATS = {"\uf0fc": "✓", "\uf0fb": "✗", "\uf0fe": "☑", "\uf0fd": "☒", "\uf0e0": "→", "\uf0e8": "→", "\uf020": ""}
 DINGBATS = re.compile("dings|dingbat", re.I)
-UNUSUAL = re.compile("[\x00-\x1f\xad\u200b\ue000-\uf8ff\ufb00-\ufb06\ufeff\ufffe\uffff\U0001d400-\U0001d7ff]")
+UNUSUAL = re.compile("[\x00-\x1f\xad\u200b\ue000-\uf8ff\ufb00-\ufb06\ufeff\ufffd\ufffe\uffff\U0001d400-\U0001d7ff]")
 
 
 def readable(text: str, family: str) -> str:
@@ -29,6 +29,8 @@ def readable(text: str, family: str) -> str:
 def _readable(char: str, family: str) -> str:
     if char in "\xad\ufffe\x02":  # a hyphen at the end of a line
         return "-"
+    if char == "\ufffd":  # as a rule, a space in an equation font
+        return ""
     category = unicodedata.category(char)
     if category != "Co":
         return unicodedata.normalize("NFKC", char) if category[0] != "C" else ""

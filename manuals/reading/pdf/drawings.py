@@ -67,6 +67,6 @@ def _rules_in(operations: list[dict[str, Any]], stroked: bool) -> list[Box]:
         if kind == "move_to":
             start = there
         elif stroked and kind != "curve_to" and min(abs(there[0] - here[0]), abs(there[1] - here[1])) < STRAIGHT:
-            rules.append((*here, *there))
+            rules.append((here[0], here[1], there[0], there[1]))
         here = there
     return rules

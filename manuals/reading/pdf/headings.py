@@ -2,77 +2,47 @@
 
 import re
 from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
 
-from manuals.reading.numbering import Number, ordinals, parse_number, split_number
-from manuals.reading.pdf.markup import Spelling, as_text
+from manuals.reading.numbering import Number, ordinals, parse_number
+from manuals.reading.pdf.contents import TITLE as CONTENTS_TITLE
 from manuals.reading.pdf.model import Flow, Inset, Passage, Style
-from manuals.reading.pdf.paragraphs import SENTENCE_END
+from manuals.reading.pdf.titles import LARGER, prominence, title_key
 
-MOST_LINES = 3
 MOST_WORDS = 22
 MOST_UNNUMBERED_WORDS = 14
-LARGER = 0.75  # points by which type must exceed the body's to look larger
+MOST_PLAIN_WORDS = 11  # in the body's type, more is a numbered clause or step
+PARAGRAPH = 150  # characters
+COVER_PAGES = 4
 MUCH_LARGER = 1.25  # times the body's size
 LOOK_AHEAD = 4  # passages within which text follows a heading
 CONFIRMED_SHARE = 0.5  # of the passages in a style: where this many are known headings, the style is for headings
 
 WORDS = re.compile(r"[^\W\d_]{3}")
 NOT_A_TITLE = re.compile(
-    r"[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$|https?:|www\.|@|[,;]$", re.I
+    r"[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
+    re.I,
 )
 
 
-def title_key(text: str) -> str:
-    """A title without its number, case and punctuation, for comparing."""
-    return re.sub(r"[\W_]+", "", (split_number(" ".join(text.split()))[1] or text).casefold())
+@dataclass(slots=True)
+class Evidence:
+    """What the rest of the file says about its headings."""
+
+    listed: list[str]  # the titles in the printed contents
+    contents_page: int  # where those begin; 0 if there are none
+    bookmarked: dict[int, int]  # the level of each passage that has a bookmark, by its id
+    manual_title: str
 
 
-def prominence(style: Style, body: Style) -> int:
-    """2 for type that stands out from the body, 1 for type that only differs, 0 for the body's and small print."""
-    if style.size < body.size - 1 or (style.mono and not body.mono):
-        return 0
-    if style.size >= body.size + LARGER or (style.bold and not body.bold):
-        return 2
-    return int(
-        style.size >= body.size
-        and (style.italic, style.colour, style.family) != (body.italic, body.colour, body.family)
-    )
-
-
-def prepare_titles(flow: Flow, body: Style, spelling: Spelling) -> Flow:
-    """Give a number and a title to each passage that is short enough for a heading, joining stacked lines first."""
-    kept: Flow = []
-    for part in flow:
-        above = kept[-1] if kept else None
-        if isinstance(part, Passage) and part.role != "footnote" and len(part.lines) <= MOST_LINES:
-            if isinstance(above, Passage) and _is_stacked(above, part, body):
-                above.lines += part.lines
-                part = above
-                kept.pop()
-            part.number, part.title = split_number(as_text(spelling.unwrap(part.lines)))
-        kept.append(part)
-    return kept
-
-
-def _is_stacked(above: Passage, below: Passage, body: Style) -> bool:
-    """Whether a heading goes on below: the title under "Chapter 3", or the rest of a title in large type."""
-    if above.page is not below.page or not (above.number or above.title) or below.role == "caption":
-        return False
-    if prominence(above.style, body) < 2 or prominence(below.style, body) < 2 or len(above.lines) >= MOST_LINES:
-        return False
-    if not above.title or re.fullmatch(r"(?i)chapter|appendix|part", above.title):
-        return not split_number(below.text)[0] or bool(above.title)
-    same = above.style == below.style and below.space_above < 1.45 and not split_number(below.text)[0]
-    return (
-        same and (above.style.size >= body.size + LARGER or bool(above.number)) and not SENTENCE_END.search(above.text)
-    )
-
-
-def mark_headings(flow: Flow, body: Style, listed: list[str], bookmarked: dict[int, int]) -> list[Passage]:
-    """`listed` has the titles in the printed contents, and `bookmarked` the id of each passage with a bookmark."""
-    keys = set(map(title_key, listed))
+def mark_headings(flow: Flow, body: Style, evidence: Evidence) -> list[Passage]:
+    keys = set(map(title_key, evidence.listed))
     shaped = [(i, part) for i, part in enumerate(flow) if isinstance(part, Passage) and _has_title_shape(part)]
-    known = {id(part) for part in _numbered([part for _, part in shaped], body, keys)} | set(bookmarked)
+    cover = _cover_matter(flow, evidence)
+    shaped = [(i, part) for i, part in shaped if id(part) not in cover]
+    known = {id(part) for part in _numbered([part for _, part in shaped], body, keys)}
+    known |= set(evidence.bookmarked) - cover
     styled = [(i, part) for i, part in shaped if id(part) not in known and _may_be_styled_heading(part, body)]
     known |= {id(part) for _, part in styled if title_key(part.title) in keys and not _is_sentence(part)}
     uses: dict[Style, list[bool]] = defaultdict(list)
@@ -87,7 +57,6 @@ def mark_headings(flow: Flow, body: Style, listed: list[str], bookmarked: dict[i
         if style in proven or (prominence(style, body) == 2 and usual and _is_aligned(part, body)):
             known.add(id(part))
     headings = [part for part in flow if isinstance(part, Passage) and id(part) in known]
-    headings = _without_cover(headings, flow, bookmarked)
     for heading in headings:
         heading.role = "heading"
         heading.title = " ".join(heading.title.split()).rstrip(":")
@@ -102,10 +71,12 @@ def _has_title_shape(passage: Passage) -> bool:
         return False
     if not title:
         return " " in passage.number
-    if "\t" in title and not (" " in passage.number and passage.style.bold):
+    if ("\t" in title and not (" " in passage.number and passage.style.bold)) or (
+        not passage.number and CONTENTS_TITLE.fullmatch(title)
+    ):
         return False
     starts_well = (
-        title[0].isupper() or title[0].isdigit() or title[0] in '[“"' or (passage.style.bold and title[0].isalpha())
+        title[0].isupper() or title[0].isdigit() or title[0] in '[“"' or (passage.style.bold and bool(passage.number))
     )
     return (
         starts_well and bool(WORDS.search(title)) and len(title.split()) <= MOST_WORDS and not NOT_A_TITLE.search(title)
@@ -144,7 +115,8 @@ def _numbered(shaped: list[Passage], body: Style, keys: set[str]) -> list[Passag
             accepted = fits or listed or (number.parts[0] != "0" and not _is_sentence(part))
         else:
             plain = part.style.size >= body.size - 1 and part.space_above > 1.3
-            accepted = plain and (listed or (fits and not (_is_sentence(part) and len(part.title.split()) > 8)))
+            brief = len(part.title.split()) <= (MOST_PLAIN_WORDS // 2 if _is_sentence(part) else MOST_PLAIN_WORDS)
+            accepted = plain and (listed or (fits and (brief or (rank == 1 and not _is_sentence(part)))))
         if accepted:
             found.append(part)
     return _without_summaries(found)
@@ -153,14 +125,20 @@ def _numbered(shaped: list[Passage], body: Style, keys: set[str]) -> list[Passag
 def _without_summaries(headings: list[Passage]) -> list[Passage]:
     """An introduction may list "Chapter 3: Inlets" in bold, well before the chapter itself in larger type."""
     largest: dict[str, float] = defaultdict(float)
+    best: dict[tuple[str, str], tuple[float, bool]] = {}
     for heading in headings:
         label = parse_number(heading.number).label
         largest[label] = max(largest[label], heading.style.size)
+        itself = (heading.number.lower(), title_key(heading.title))
+        best[itself] = max(best.get(itself, (0, False)), (heading.style.size, heading.style.bold))
     return [
         heading
         for heading in headings
-        if (label := parse_number(heading.number).label) not in ("chapter", "appendix", "volume", "part")
-        or heading.style.size * MUCH_LARGER > largest[label]
+        if (heading.style.size, heading.style.bold) == best[heading.number.lower(), title_key(heading.title)]
+        and (
+            (label := parse_number(heading.number).label) not in ("chapter", "volume", "part")
+            or heading.style.size * MUCH_LARGER > largest[label]
+        )
     ]
 
 
@@ -220,7 +198,19 @@ def _is_aligned(passage: Passage, body: Style) -> bool:
     )
 
 
-def _without_cover(headings: list[Passage], flow: Flow, bookmarked: dict[int, int]) -> list[Passage]:
-    """The large type on covers and title pages, before the first real paragraph, heads nothing."""
-    start = next((part.page.number for part in flow if isinstance(part, Passage) and len(part.text) > 200), 0)
-    return [h for h in headings if h.page.number >= min(start, 4) or h.number or id(h) in bookmarked]
+def _cover_matter(flow: Flow, evidence: Evidence) -> set[int]:
+    """The ids of the passages on covers and title pages, and of the manual's title where the text repeats it."""
+    passages = [part for part in flow if isinstance(part, Passage)]
+    text_page = next((part.page.number for part in passages if len(part.text) > PARAGRAPH), 0)
+    cover = set()
+    title = title_key(evidence.manual_title)
+    for part, after in pairwise([*passages, *passages[-1:]]):
+        page = part.page.number
+        if evidence.contents_page and page < evidence.contents_page <= 2 * COVER_PAGES:
+            on_cover = page == 1 or len(after.text) < PARAGRAPH / 2 or after.page is not part.page
+        else:
+            on_cover = page < min(text_page, COVER_PAGES) and not part.number
+        repeats = not part.number and len(part.title.split()) > 2 and title_key(part.title) == title
+        if on_cover or repeats:
+            cover.add(id(part))
+    return cover

@@ -1,5 +1,7 @@
 """How deep each heading lies. Numbering decides first, then bookmarks, then the look of the type."""
 
+import math
+import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
@@ -8,6 +10,11 @@ from manuals.reading.pdf.model import Passage, Style
 
 TOP_LABELS = ("chapter", "appendix", "annex", "attachment")  # these stand side by side
 LOOK_AHEAD = 60  # headings
+OUTER_MATTER = re.compile(
+    r"preface|foreword|acknowledge?ments|executive summary|glossary(?: of terms)?|index|bibliography"
+    r"|(?:references|literature)(?: cited)?",
+    re.I,
+)
 
 
 @dataclass(slots=True)
@@ -17,6 +24,7 @@ class Heading:
     bookmark: int | None
     depth: int | None  # by its number, or by the numbered headings that look like it; None for "(a)" and the like
     look: tuple[float, bool, bool, bool]  # greater is more prominent
+    is_top: bool = False  # it has no number, but stands beside the chapters
 
     @property
     def is_outline_number(self) -> bool:
@@ -58,6 +66,17 @@ def _settle_depths(headings: list[Heading]) -> None:
         seen = depths[heading.passage.style]
         if heading.depth is None and heading.number and heading.number.shape == "1" and seen[1]:
             heading.depth = 1
+    chapter_styles = {h.passage.style for h in headings if h.number and h.number.label in TOP_LABELS}
+    chapter_styles |= {style for style, seen in depths.items() if set(seen) == {1} and not chapter_styles}
+    section_styles = {style for style, seen in depths.items() if set(seen) - {1}}
+    sections = min((h.look for h in headings if h.depth == 2), default=None)
+    for heading in headings:
+        if not heading.number and (heading.bookmark or 1) == 1:
+            passage = heading.passage
+            opens_page = passage.space_above == math.inf and (sections is None or heading.look >= sections)
+            heading.is_top = passage.style in chapter_styles - section_styles or (
+                opens_page and bool(chapter_styles) and bool(OUTER_MATTER.fullmatch(passage.title))
+            )
 
 
 def _still_open(above: list[Heading], coming: list[Heading]) -> int:
@@ -71,6 +90,8 @@ def _still_open(above: list[Heading], coming: list[Heading]) -> int:
 
 def _place(above: list[Heading], heading: Heading) -> int:
     """How many of the open headings stay open."""
+    if heading.is_top:
+        return 0
     if heading.number and not heading.is_outline_number:
         for index in reversed(range(len(above))):
             other = above[index]
@@ -88,8 +109,12 @@ def _contains(outer: Heading, inner: Heading, further: list[Heading]) -> bool:
     if outer.bookmark and inner.bookmark:
         return outer.bookmark < inner.bookmark
     if inner.is_outline_number:
+        if outer.number and outer.number.shape in ("I", "A") and outer.look > inner.look:
+            return True
         # Only an unnumbered chapter title, in clearly larger type, holds numbered sections.
-        return not further and outer.look[0] > inner.look[0] and inner.depth != 1
+        front = OUTER_MATTER.fullmatch(outer.passage.title)
+        is_chapter = inner.number is not None and inner.depth == 1 and inner.number.label in ("", *TOP_LABELS)
+        return not further and not front and outer.look[0] > inner.look[0] and not is_chapter
     if outer.is_outline_number and outer.look[0] == inner.look[0]:
         return outer.passage.style != inner.passage.style or outer.look > inner.look or (outer.depth or 0) > 2
     if outer.look == inner.look:

@@ -4,13 +4,14 @@ from bisect import bisect_left
 from collections import Counter
 from operator import attrgetter
 
-from manuals.reading.pdf.model import Line, Run, Style, Word
+from manuals.reading.pdf.model import Line, Run, Script, Style, Word
 
 # All in units of the type size.
 BASELINE_DRIFT = 0.1  # symbols from another font sit a little off
 SCRIPT_SIZE = 0.9
 HIGHEST_SUPERSCRIPT, LOWEST_SUBSCRIPT = 0.62, 0.42
 SCRIPT_GAP = 0.45
+SMALL_CAPITALS = 0.68
 SPACE = 0.11
 LINE_GAP = 1.15  # wider than a justified space, narrower than the gutter between columns
 MONO_LINE_GAP = 2.0  # two spaces of a typewriter font are no gap
@@ -109,25 +110,48 @@ def _adopt(host: list[Word], guests: list[Word], baseline: float) -> list[Word]:
 
 def _line(words: list[Word], angle: int) -> Line:
     runs: list[Run] = []
-    first = words[0]
+    first = last = words[0]
     text, style, script, right = first.text, first.style, first.script, first.right
     for word in words[1:]:
+        if word.text == last.text and word.left < (last.left + last.right) / 2 and word.script == last.script:
+            continue  # printed twice, for a shadow or over a page template
         space = " " if word.left - right > SPACE * max(word.style.size, style.size) else ""
-        if word.style is style and word.script == script:
+        if word.style is style and word.script == script and not script:
             text += space + word.text
-        elif script:
-            runs.append(Run(text, style, script))
-            text, style, script = space + word.text, word.style, word.script
         else:
-            runs.append(Run(text + space, style))
-            text, style, script = word.text, word.style, word.script
-        right = max(right, word.right)
+            word.script = word.script or _slight_script(last, word)
+            if word.style == style and word.script == script:
+                text += space + word.text
+            else:
+                runs.append(Run(text if script else text + space, style, script))
+                text, style, script = space + word.text if script else word.text, word.style, word.script
+        last, right = word, max(right, word.right)
     runs.append(Run(text, style, script))
+    style = main_style(runs)
+    baseline = next(word.baseline for word in words if word.style == style)
+    return Line(runs, "".join([run.text for run in runs]), first.left, right, baseline, style, angle)
+
+
+def _slight_script(before: Word, word: Word) -> Script:
+    """Word processors lower a subscript so little that it has stayed in its row."""
+    if word.left - before.right > SCRIPT_GAP * word.style.size:
+        return ""
+    if before.script:
+        return before.script if (before.baseline, before.style.size) == (word.baseline, word.style.size) else ""
+    if word.style.size > 0.8 * before.style.size or word.baseline == before.baseline:
+        return ""
+    return "sub" if word.baseline > before.baseline else "sup"
+
+
+def main_style(runs: list[Run]) -> Style:
+    """The style of most characters. Small capitals count as the size of their initials."""
     if len(runs) == 1:
-        return Line(runs, text, first.left, right, first.baseline, style, angle)
+        return runs[0].style
     weights: Counter[Style] = Counter()
     for run in runs:
         weights[run.style] += 0 if run.script else len(run.text)
     style = max(weights, key=weights.__getitem__)
-    baseline = next(word.baseline for word in words if word.style == style)
-    return Line(runs, "".join(run.text for run in runs), first.left, right, baseline, style, angle)
+    if all(run.text == run.text.upper() for run in runs if run.style == style):
+        alike = [other for other in weights if other[2:] == style[2:] and other.size * SMALL_CAPITALS <= style.size]
+        return max(alike, key=attrgetter("size"))
+    return style

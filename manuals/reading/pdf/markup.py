@@ -13,7 +13,7 @@ LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 ALREADY_RAISED = re.compile(r"st|nd|rd|th|TM|[*†‡®©™°′'’\"]+")
 WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 BROKEN = re.compile(r"([A-Za-z]+)-$")
-LEADERS = re.compile(r" ?(?:\. ?){5,}")
+LEADERS = re.compile(r" ?(?:\. ?){4,}\.(?!\d)\s*")
 
 
 class Spelling:
@@ -63,7 +63,7 @@ def as_text(runs: list[Run]) -> str:
     for script, group in groupby(runs, lambda run: run.script):
         text = "".join(run.text for run in group)
         pieces.append(_raised(text) if script == "sup" else text.translate(LOWERED) if script else text)
-    return LEADERS.sub("\t", "".join(pieces)).replace("\t\t", "\t").strip()
+    return LEADERS.sub("\t", "".join(pieces)).strip()
 
 
 def _raised(text: str) -> str:

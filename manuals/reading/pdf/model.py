@@ -34,6 +34,7 @@ class Word:
     right: float
     baseline: float
     style: Style
+    after_space: bool = False  # whether the file has a space character before it
     script: Script = ""
 
 

@@ -25,6 +25,7 @@ CAPTION = re.compile(
     r"(?:[.:]?\s*$|[.:]\s|\s*[-–—]\s*[A-Z]|\t|\s+[A-Z(])"
 )
 SECTION_NUMBER = re.compile(r"[A-Z]?\d*(?:[.-]\d+)+\.?\s+[A-Z]")
+DEFINITION = re.compile(r"[^\s=]{1,12}(?:,? [^\s=]{1,4})?\s=\s")  # of a symbol, below an equation
 SENTENCE_END = re.compile(r"[.:?!][\"”’)\]]*$")
 LONG_WORD = re.compile(r"[A-Za-z]{4}")
 
@@ -95,12 +96,16 @@ def _continues(passage: Passage, line: Line, leading: dict[float, float]) -> boo
         return True
     if _is_row(last) or _is_row(line):
         return mid_sentence and not _is_row(line) and line.left > last.left + size
-    full = is_full(last, line, passage.margins[1])
+    # Beside a picture or in a quotation, a paragraph has a margin of its own.
+    own_margin = len(passage.lines) > 1 and is_prose(passage.lines[0])
+    full = is_full(last, line, max(x.right for x in (*passage.lines[-4:], line)) if own_margin else passage.margins[1])
+    if DEFINITION.match(line.text) and (not full or DEFINITION.match(last.text)):
+        return False
     if marker := MARKER.match(line.text):
         # A sentence may wrap just before "(2) the slope" or "12. The".
         wrapped = full and not marker[1] and "\t" not in marker[0] and not re.search(r"[.:;]$|\b(?:and|or)$", last.text)
         return wrapped and is_prose(last) and not MARKER.match(passage.lines[0].text) and not last.style.bold
-    if _set_apart(last, line) and not (full and mid_sentence):
+    if _set_apart(last, line) and not (full and mid_sentence and is_prose(last)):
         return False
     if mid_sentence:
         return True

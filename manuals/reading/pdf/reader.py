@@ -11,7 +11,7 @@ from manuals.reading.cover import CoverLine, read_cover
 from manuals.reading.pdf.bookmarks import match_bookmarks
 from manuals.reading.pdf.columns import reading_order
 from manuals.reading.pdf.contents import remove_contents
-from manuals.reading.pdf.headings import mark_headings, prepare_titles
+from manuals.reading.pdf.headings import Evidence, mark_headings
 from manuals.reading.pdf.levels import assign_levels
 from manuals.reading.pdf.markup import Spelling
 from manuals.reading.pdf.model import Line, Page
@@ -20,6 +20,7 @@ from manuals.reading.pdf.paragraphs import body_style, find_passages, join_conti
 from manuals.reading.pdf.rendering import Renderer
 from manuals.reading.pdf.running_heads import remove_running_heads
 from manuals.reading.pdf.source import Source
+from manuals.reading.pdf.titles import find_titles
 
 PAGES_SHARE = 0.85  # of the time goes to single pages
 COVER_PAGES = 4
@@ -36,14 +37,15 @@ def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) 
     body = body_style(pages)
     running = remove_running_heads(pages, body)
     contents, listed = remove_contents(pages)
+    cover = read_cover(cover_lines, running=[removal.text for removal in running if "running" in removal.reason])
     spelling = Spelling(line for page in pages for line in page.lines)
 
-    flow = prepare_titles(find_passages(pages, body), body, spelling)
+    flow = find_titles(find_passages(pages, body), body, spelling)
     bookmarked = match_bookmarks(bookmarks, flow)
-    assign_levels(mark_headings(flow, body, listed, bookmarked), bookmarked)
+    evidence = Evidence(listed, (contents[0].page or 0) if contents else 0, bookmarked, cover.title)
+    assign_levels(mark_headings(flow, body, evidence), bookmarked)
     blocks = Renderer(spelling, body).blocks(join_continuations(flow))
 
-    cover = read_cover(cover_lines, running=[removal.text for removal in running if "running" in removal.reason])
     progress(1.0)
     return Document(blocks, cover, [page.label for page in pages], running + contents, warnings)
 

@@ -9,6 +9,7 @@ from manuals.reading.pdf.lines import join_across, rows_of
 from manuals.reading.pdf.markup import Spelling, as_html, as_text, without_start
 from manuals.reading.pdf.model import Cell, Flow, Inset, Page, Passage, Sidebar, Style, Table, box_around
 from manuals.reading.pdf.paragraphs import MARKER, split_column
+from manuals.reading.pdf.tables import VALUE
 
 NESTING = 6  # points by which a nested list is indented, at least
 MONO_WIDTH = 0.6  # of the type size
@@ -106,8 +107,10 @@ class Renderer:
 
 
 def _header_rows(rows: list[list[Cell]]) -> int:
-    """The bold rows at the top, as far as no cell reaches from them into the body."""
-    header = reach = 0
+    """The bold rows at the top, or the words above rows of figures. No cell reaches from them into the body."""
+    header = 0
+    figures = [any(VALUE.fullmatch(line.text) for cell in row for line in cell.lines[:1]) for row in rows]
+    reach = int(not figures[0] and sum(figures) * 2 >= len(rows) - 1)
     for index, row in enumerate(rows[: min(MOST_HEADER_ROWS, len(rows) - 1)]):
         bold = [line.style.bold for cell in row for line in cell.lines]
         if sum(bold) * 2 <= len(bold) and index >= reach:

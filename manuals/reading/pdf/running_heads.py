@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
+from statistics import fmean
 
 from manuals.reading.blocks import Removal
 from manuals.reading.numbering import roman_value
@@ -17,11 +18,11 @@ DRIFT = 3.0  # points by which a running head may move between pages
 NEARBY = 4  # pages: left and right heads alternate, and a full-page figure may have none
 LEAST_PAGES = 3
 LARGEST_HEAD = 1.25  # times the body's size: larger type that repeats is the title of each chapter
-SLOT_SHARE = 0.6  # of the rows at one height: where this many are running heads, so are the rest in that style
+SLOT_SHARE = 0.5  # of the rows at one height: where this many are running heads, so are the rest in that style
 LINE_NUMBER_STEPS = (1, 5, 10)
 
 LABEL = re.compile(
-    r"(?<![\w.,/])(?:((?:[A-Z]{1,2}|\d{1,3}) ?[-–] ?|[A-Z]\.)?(\d{1,4})|([ivxl]{1,7}|[IVXL]{1,7}))(?![\w/]|[.,]\d)"
+    r"(?<![\w.,/])(?:((?:[A-Z]{1,2}|\d{1,3}[A-Z]?) ?[-–] ?|[A-Z]\.)?(\d{1,4})|([ivxl]{1,7}|[IVXL]{1,7}))(?![\w/]|[.,]\d)"
 )
 NOT_A_HEAD = re.compile(r"(?:table|figure|exhibit)\s+[A-Z]?[-\d]|.*\bcontinued\b", re.I)
 BLANK_PAGE = re.compile(r"\W*(?:this )?page (?:is |was |has been )?(?:intentionally|left)[a-z ]{0,25}\W*", re.I)
@@ -35,6 +36,7 @@ class Candidate:
     distance: float  # from the page's edge
     row: int  # counted from that edge
     repeats: bool = False
+    label: str = ""
 
 
 def remove_running_heads(pages: list[Page], body: Style) -> list[Removal]:
@@ -43,6 +45,7 @@ def remove_running_heads(pages: list[Page], body: Style) -> list[Removal]:
     candidates = [candidate for edge in edges for candidate in edge]
     _mark_labels(candidates, len(pages))
     _mark_repeats(candidates, len(pages))
+    _unmark_in_text_area(edges)
     _mark_slots(candidates)
     removed = []
     for edge in edges:
@@ -52,6 +55,7 @@ def remove_running_heads(pages: list[Page], body: Style) -> list[Removal]:
         for candidate in edge:
             if candidate.row < depth:
                 page, part = candidate.page, candidate.part
+                page.label = candidate.label or page.label
                 page.lines = [line for line in page.lines if line is not part]
                 page.regions = [region for region in page.regions if region is not part]
                 removed.append(Removal(candidate.reason, part.text, page.number))
@@ -66,6 +70,7 @@ def _edges(page: Page, body: Style) -> Iterator[list[Candidate]]:
     for angle in {line.angle for line in page.lines} & {0, page.angle, page.sheet.rotation}:
         height = page.sheet.size(angle)[1]
         rows: list[list[Line | Table]] = [[*row] for row in rows_of([x for x in page.lines if x.angle == angle])]
+        rows = [kept for row in rows if (kept := [part for part in row if not _is_title(part, body)])]
         rows += [[region] for region in page.regions if isinstance(region, Table) and region.angle == angle]
         rows.sort(key=lambda row: row[0].bottom)
         top = [(row, row[0].bottom) for row in rows[:MARGIN_ROWS]]
@@ -74,14 +79,13 @@ def _edges(page: Page, body: Style) -> Iterator[list[Candidate]]:
             yield [
                 Candidate(page, part, reason, distance, index)
                 for index, (row, distance) in enumerate(near)
-                if distance < MARGIN * height and not any(_is_text(part, body) for part in row)
+                if distance < MARGIN * height and not any(NOT_A_HEAD.match(part.text) for part in row)
                 for part in row
             ]
 
 
-def _is_text(part: Line | Table, body: Style) -> bool:
-    large = isinstance(part, Line) and part.style.size > LARGEST_HEAD * body.size and not part.text.isdigit()
-    return large or bool(NOT_A_HEAD.match(part.text))
+def _is_title(part: Line | Table, body: Style) -> bool:
+    return isinstance(part, Line) and part.style.size > LARGEST_HEAD * body.size and not part.text.isdigit()
 
 
 def _neighbours(group: list[Candidate], index: int) -> Iterator[Candidate]:
@@ -109,14 +113,14 @@ def _mark_labels(candidates: list[Candidate], page_count: int) -> None:
             alone = len(candidate.part.text.strip("-– ")) <= len(label) + 2 and candidate.row == 0
             wanted = 1 if alone or page_count < LEAST_PAGES else 2
             if len(list(_neighbours(group, index))) >= wanted:
-                candidate.page.label, candidate.repeats = label, True
+                candidate.label, candidate.repeats = label, True
 
 
 def _mark_repeats(candidates: list[Candidate], page_count: int) -> None:
     groups: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
     for candidate in candidates:
         # Figures must repeat exactly, or the last rows of tables on successive pages would look alike.
-        text = candidate.part.text.replace(candidate.page.label or "\0", "")
+        text = candidate.part.text.replace(candidate.label or "\0", "")
         if re.search(r"[^\W\d]{2}|^[\d/-]{6,}$", text):
             groups[candidate.reason, "".join(text.split())].append(candidate)
     for group in groups.values():
@@ -124,6 +128,22 @@ def _mark_repeats(candidates: list[Candidate], page_count: int) -> None:
             same_place = sum(abs(other.distance - candidate.distance) <= DRIFT for other in group[:200])
             if same_place >= min(LEAST_PAGES, page_count) and any(_neighbours(group, index)):
                 candidate.repeats = True
+
+
+def _unmark_in_text_area(edges: list[list[Candidate]]) -> None:
+    """Where other pages have their first or last line of text, a repeated line such as "Example:" is text too."""
+    heights: dict[tuple[str, int], dict[int, bool]] = defaultdict(dict)  # whether each page has a repeat there
+    for candidate in chain.from_iterable(edges):
+        for height in range(round(candidate.distance - DRIFT), round(candidate.distance + DRIFT) + 1):
+            pages = heights[candidate.reason, height]
+            pages[candidate.page.number] = pages.get(candidate.page.number, False) or candidate.repeats
+    shares = {key: fmean(pages.values()) for key, pages in heights.items()}
+    for candidate in chain.from_iterable(edges):
+        key, page = (candidate.reason, round(candidate.distance)), candidate.page.number
+        if candidate.repeats and shares[key] < SLOT_SHARE:
+            # An appendix may have margins of its own.
+            near = [heights[key][other] for other in range(page - NEARBY, page + NEARBY + 1) if other in heights[key]]
+            candidate.repeats = len(near) >= LEAST_PAGES and all(near)
 
 
 def _mark_slots(candidates: list[Candidate]) -> None:
@@ -136,8 +156,8 @@ def _mark_slots(candidates: list[Candidate]) -> None:
         if sum(candidate.repeats for candidate in slot) >= max(LEAST_PAGES, SLOT_SHARE * len(slot)):
             for candidate in slot:
                 candidate.repeats = True
-                if not candidate.page.label and LABEL.fullmatch(candidate.part.text):
-                    candidate.page.label = candidate.part.text
+                if LABEL.fullmatch(candidate.part.text):
+                    candidate.label = candidate.part.text
 
 
 def _remove_line_numbers(page: Page) -> list[Removal]:

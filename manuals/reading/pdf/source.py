@@ -1,11 +1,12 @@
 """The file, and what is drawn on its pages.
 
-pdf-oxide is the fast reader. PDFium decides whether a file opens, and reads any page of which pdf-oxide gives less.
+pdf-oxide is the fast reader. PDFium decides whether a file opens, and reads any page on which the two disagree.
 Characters are taken one by one, because pdf-oxide's spans run table cells together and drop repeated digits.
 """
 
 import ctypes
 import math
+import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 from operator import attrgetter
@@ -21,7 +22,7 @@ from manuals.reading.pdf.model import Sheet
 
 MAX_PAGES = 10_000
 DAMAGED = "This PDF is damaged or incomplete, or it is not a PDF. Save or download it again."
-ALLOWED_SHORTFALL = 2  # characters a page: the two readers count accents and ligatures differently
+UNCOUNTED = "-\xad\ufffe\ufffd\u200b"  # the two readers mark line-end hyphens and unknown glyphs differently
 BOLD_WEIGHTS = {"SemiBold", "Bold", "ExtraBold", "Black"}
 TAIL_BYTES = 1 << 16  # the end marker may be followed by padding or a signature
 
@@ -70,8 +71,7 @@ class Source:
         sheet = Sheet(*page.get_bbox(), page.get_rotation())  # type: ignore[call-arg]
         inks = self._from_oxide("extract_chars", index)
         glyphs = list(map(_glyph, inks))
-        expected = _printed(text_page.get_text_range())
-        if _printed("".join([glyph[3] for glyph in glyphs])) < expected - ALLOWED_SHORTFALL:
+        if _tally("".join([glyph[3] for glyph in glyphs])) != _tally(text_page.get_text_range()):
             pairs = list(_pdfium_glyphs(text_page))
             glyphs, inks = [glyph for glyph, _ in pairs], [ink for _, ink in pairs]
         page.close()
@@ -118,8 +118,12 @@ def _open(path: Path) -> Any:
     return document
 
 
-def _printed(text: str) -> int:
-    return len("".join(text.split())) - text.count("\ufffe") - text.count("-") - text.count("\xad")
+def _tally(text: str) -> tuple[int, int]:
+    """The number and the sum of the printed characters' bytes: a checksum that ignores their order."""
+    for char in UNCOUNTED:
+        text = text.replace(char, "")
+    data = "".join(unicodedata.normalize("NFKC", text).split()).encode(errors="ignore")
+    return len(data), sum(data)
 
 
 def _pdfium_glyphs(text_page: Any) -> Iterator[tuple[Glyph, Ink]]:

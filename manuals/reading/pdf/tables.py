@@ -68,7 +68,7 @@ def _grids(rules: list[Box]) -> list[list[Box]]:
     if len(level) * len(upright) > MOST_CROSSINGS:
         return []
     crossings = edges_to_intersections(level + upright + _open_sides(level, upright), TOLERANCE, TOLERANCE)
-    return cells_to_tables(intersections_to_cells(crossings))  # type: ignore[return-value]
+    return cells_to_tables(intersections_to_cells(crossings))
 
 
 def _open_sides(level: list[Edge], upright: list[Edge]) -> list[Edge]:
