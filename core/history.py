@@ -1,0 +1,20 @@
+"""Who changed what."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Model
+
+from core.models import HistoryEntry
+
+
+def record(user: User | None, subject: Model | None, summary: str, before: Any = None, after: Any = None) -> None:
+    """Call this in the transaction that makes the change."""
+    HistoryEntry.objects.create(
+        who=user.get_username() if user else "command line",
+        model=subject._meta.label_lower if subject else "",
+        object_id=subject.pk if subject else None,
+        summary=summary,
+        before=before,
+        after=after,
+    )

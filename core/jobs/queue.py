@@ -1,0 +1,76 @@
+"""Putting jobs in the queue, and back in when a worker or a message is lost."""
+
+import logging
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from core.models import Job
+
+log = logging.getLogger(__name__)
+
+LEASE = timedelta(seconds=30)  # how long a job waits for a lost worker or message
+MOST_LOST_ATTEMPTS = 3  # a job that loses this many workers is probably what kills them
+PIPELINE_PRIORITY = 10
+
+
+def new_lease() -> datetime:
+    return timezone.now() + LEASE
+
+
+def enqueue(kind: str, title: str, arguments: dict[str, Any], user: User | None, *, here: bool = False) -> Job:
+    """A job for the workers or, with `here`, one that is already claimed for `runner.run_here`."""
+    job = Job(kind=kind, title=title, arguments=arguments, user=user, lease=new_lease())
+    if here:
+        job.state, job.attempt = Job.State.RUNNING, 1
+    job.save()
+    if not here:
+        transaction.on_commit(lambda: dispatch(job))
+    return job
+
+
+def dispatch(job: Job) -> None:
+    """Send the job's id to Celery. The embedded worker needs no message, as it watches the table."""
+    if settings.REDIS_URL:
+        import_string(settings.JOB_SENDER)(job.pk, urgent=job.priority > 0)
+
+
+def pipeline_job() -> Job:
+    defaults = {"title": "Tagging and indexing", "state": Job.State.DONE, "priority": PIPELINE_PRIORITY}
+    return Job.objects.get_or_create(kind=Job.PIPELINE, defaults=defaults)[0]
+
+
+def wake_pipeline() -> None:
+    # After the commit, so that no change holds the job's row. If the process dies in between, `serve` finds the work.
+    transaction.on_commit(_wake_pipeline, robust=True)
+
+
+def _wake_pipeline() -> None:
+    job = pipeline_job()
+    row = Job.objects.filter(pk=job.pk)
+    row.update(woken=True)
+    if row.filter(state__in=[Job.State.DONE, Job.State.FAILED]).update(state=Job.State.QUEUED, lease=new_lease()):
+        dispatch(job)
+
+
+def recover() -> None:
+    """Dispatch again every job whose lease has run out."""
+    expired = Job.objects.filter(state__in=[Job.State.RUNNING, Job.State.QUEUED], lease__lt=timezone.now())
+    for job in expired:
+        unchanged = expired.filter(pk=job.pk, attempt=job.attempt)
+        was_running = job.state == Job.State.RUNNING
+        if was_running and job.kind != Job.PIPELINE and job.lost_attempts + 1 >= MOST_LOST_ATTEMPTS:
+            error = f"The worker stopped {MOST_LOST_ATTEMPTS} times during this job. It may have run out of memory."
+            unchanged.update(state=Job.State.FAILED, error=error)
+            continue
+        if was_running:
+            log.warning("Job %s lost its worker and is queued again", job.pk)
+        lost_attempts = F("lost_attempts") + int(was_running and job.kind != Job.PIPELINE)
+        if unchanged.update(state=Job.State.QUEUED, lease=new_lease(), lost_attempts=lost_attempts):
+            dispatch(job)

@@ -1,0 +1,125 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+
+
+class Collection(models.Model):
+    """Items that are shown or hidden together, such as the sections of one edition."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        IN_FORCE = "in force"
+        SUPERSEDED = "superseded"
+
+    status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
+
+    class Meta:
+        default_permissions = ()
+        permissions = [("view_drafts", "Can read drafts")]
+
+    def __str__(self) -> str:
+        return f"Collection {self.pk} ({self.status})"
+
+
+class Key(models.Model):
+    """An item's lasting identity. Keys outlive their items, so what people attach to one is never lost."""
+
+    id = models.CharField(primary_key=True, max_length=16)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.id
+
+
+class Item(models.Model):
+    """The text that is tagged and searched."""
+
+    key = models.ForeignKey(Key, models.PROTECT, related_name="items")
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="items")
+    title = models.TextField()
+    hash = models.CharField(max_length=32)
+    text = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["collection", "key"], name="one_item_for_a_key")]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Pending(models.Model):
+    """Work that a stage of the pipeline still owes an item. The item may be gone: the index must hear of that too."""
+
+    class Stage(models.TextChoices):
+        TAG = "tag"
+        INDEX = "index"
+
+    item_id = models.BigIntegerField()
+    stage = models.CharField(max_length=12, choices=Stage)
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["stage", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.stage} item {self.item_id}"
+
+
+class Job(models.Model):
+    """Background work. `settings.JOBS` names the function for each kind."""
+
+    PIPELINE = "pipeline"  # there is one job of this kind, woken again and again, so one indexer runs at a time
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=40)
+    title = models.TextField()
+    arguments: "models.JSONField[dict[str, Any], dict[str, Any]]" = models.JSONField(default=dict)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, verbose_name="started by")
+    priority = models.SmallIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    progress = models.FloatField(default=0)
+    step = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    result: "models.JSONField[dict[str, Any], dict[str, Any]]" = models.JSONField(default=dict)
+    attempt = models.PositiveBigIntegerField(default=0)
+    lost_attempts = models.PositiveSmallIntegerField(default=0)
+    # Running: when the worker counts as lost. Queued: when its message does. Failed: when the pipeline tries again.
+    lease = models.DateTimeField(null=True)
+    woken = models.BooleanField(default=False)  # more work arrived while it ran
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ("view",)
+        constraints = [
+            models.UniqueConstraint(fields=["kind"], condition=models.Q(kind="pipeline"), name="one_pipeline")
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class HistoryEntry(models.Model):
+    when = models.DateTimeField(auto_now_add=True)
+    who = models.CharField(max_length=150)  # a name, so that the entry outlives the account
+    model = models.CharField(max_length=100)
+    object_id = models.BigIntegerField(null=True)
+    summary = models.TextField()
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    class Meta:
+        default_permissions = ("view",)
+        indexes = [models.Index(fields=["model", "object_id"])]
+        verbose_name_plural = "history"
+
+    def __str__(self) -> str:
+        return self.summary
