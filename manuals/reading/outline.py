@@ -1,5 +1,6 @@
 """Blocks -> sections."""
 
+import sys
 from dataclasses import dataclass, field
 
 from manuals.reading.blocks import Block
@@ -33,7 +34,7 @@ def outline(blocks: list[Block], name: str) -> list[Part]:
     """One part for each heading. Text before the first is front matter, or is called `name` if no heading follows."""
     parts: list[Part] = []
     above: list[tuple[int, int]] = []  # the level and index of each open heading
-    excluded_level = None
+    excluded_level = sys.maxsize if blocks and blocks[0].excluded else None
     for index, block in enumerate(blocks):
         is_heading = block.kind == "heading"
         if is_heading and (excluded_level is None or block.level <= excluded_level):

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+
+from core.admin import WithHistory, admin_page, signed_in
+from manuals.editing import delete_chapter, delete_manual, describe_manual
+from manuals.forms import ManualForm, MoreFilesForm, NewManualForm
+from manuals.importing import start_import
+from manuals.models import Edition, Manual, Section
+from manuals.publishing import Destination
+
+
+@admin.register(Manual)
+class ManualAdmin(WithHistory):
+    form = ManualForm
+    list_display = ["title", "short_names", "publisher", "latest_year", "section_count"]
+    search_fields = ["title", "short_names", "publisher"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Manual]:
+        latest = Edition.objects.filter(manual=OuterRef("pk")).order_by("-pk")[:1]
+        manuals = Manual.objects.annotate(latest=Subquery(latest.values("pk")), year=Subquery(latest.values("year")))
+        sections = Section.objects.filter(edition=OuterRef("latest")).order_by().values("edition")
+        return manuals.annotate(section_count=Subquery(sections.annotate(count=Count("pk")).values("count")))
+
+    def get_fields(self, request: HttpRequest, obj: Manual | None = None) -> Any:
+        details = ["edition_name", "year"] if self.has_change_permission(request, obj) else ["latest_year"]
+        return [*ManualForm.Meta.fields, *details]
+
+    @admin.display(description="year", ordering="year")
+    def latest_year(self, manual: Any) -> Any:
+        return manual.year
+
+    @admin.display(description="sections", ordering="section_count")
+    def section_count(self, manual: Any) -> int:
+        return manual.section_count or 0
+
+    def save_model(self, request: HttpRequest, obj: Manual, form: ManualForm, change: bool) -> None:
+        form.edition.name, form.edition.year = form.cleaned_data["edition_name"], form.cleaned_data["year"]
+        describe_manual(obj, form.edition, signed_in(request))
+
+    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        edition = context["original"].editions.first()
+        chapters = edition.sections.filter(depth=1).select_related("item", "source").defer("html", "item__text")
+        context.update(chapters=chapters, sources=edition.sources.all(), show_save_and_add_another=False)
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+        doomed = [f"{manual}, with all its editions, sections and files" for manual in objs]
+        return doomed, {"manuals": len(doomed)}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Manual) -> None:
+        delete_manual(obj, signed_in(request))
+
+    def get_urls(self) -> list[URLPattern]:
+        guarded = self.admin_site.admin_view
+        return [
+            path("<int:pk>/add-files/", guarded(self.add_files_view), name="add_files"),
+            path("chapters/<int:pk>/delete/", guarded(self.delete_chapter_view), name="delete_chapter"),
+            *super().get_urls(),
+        ]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        return self._upload(request, NewManualForm, "Add a manual")
+
+    def add_files_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        manual = get_object_or_404(Manual, pk=pk)
+        return self._upload(request, MoreFilesForm, f"Add chapters or an edition to {manual}", manual.title)
+
+    def _upload(
+        self, request: HttpRequest, kind: type[NewManualForm | MoreFilesForm], heading: str, title: str = ""
+    ) -> HttpResponse:
+        form = kind(request.POST, request.FILES) if request.method == "POST" else kind()
+        if not form.is_valid():
+            return admin_page(self, request, "admin/upload.html", title=heading, form=form)
+        to = Destination(form.cleaned_data.get("title", title), form.cleaned_data["edition"])
+        return redirect("admin:job_progress", start_import(form.cleaned_data["uploads"], to, signed_in(request)).pk)
+
+    def delete_chapter_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        chapter = get_object_or_404(Section, pk=pk, depth=1)
+        if request.method != "POST":
+            return admin_page(self, request, "admin/delete_chapter.html", title="Delete a chapter", chapter=chapter)
+        done = f"Deleted “{chapter}”."
+        delete_chapter(chapter, signed_in(request))
+        messages.success(request, done)
+        return redirect("admin:manuals_manual_change", chapter.edition.manual_id)

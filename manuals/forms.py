@@ -1,0 +1,73 @@
+from typing import Any
+
+from django import forms
+
+from core.errors import Refusal
+from manuals.models import LONGEST_TITLE, Edition, Manual
+from manuals.reading.formats import SUFFIXES, check_file
+
+
+class SeveralFilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class ManualFilesField(forms.FileField):
+    def __init__(self, **kwargs: Any) -> None:
+        widget = SeveralFilesInput({"accept": ",".join(SUFFIXES)})
+        super().__init__(label="Files", widget=widget, allow_empty_file=True, **kwargs)
+
+    def clean(self, data: Any, initial: Any = None) -> list[Any]:
+        files = [forms.FileField.clean(self, file) for file in data or [None]]
+        try:
+            for file in files:
+                check_file(file.name, file.size)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return files
+
+
+class NewManualForm(forms.Form):
+    uploads = ManualFilesField(
+        help_text="PDF or Word. Choose several files if each holds a chapter of the same manual."
+    )
+    title = forms.CharField(
+        max_length=LONGEST_TITLE,
+        required=False,
+        widget=forms.TextInput({"class": "vTextField"}),
+        help_text="Leave this empty to take the title from the cover.",
+    )
+    edition = forms.CharField(max_length=100, required=False, help_text="Optional: “2024” or “Fourth edition”.")
+
+    def clean_title(self) -> str:
+        title = " ".join(self.cleaned_data["title"].split())
+        if Manual.objects.filter(title__iexact=title).exists():
+            raise forms.ValidationError("There is a manual of this title. Open it to add chapters or a new edition.")
+        return title
+
+
+class MoreFilesForm(forms.Form):
+    uploads = ManualFilesField(
+        help_text="A file replaces the one with the same name or the same chapters. The other chapters stay."
+    )
+    edition = forms.CharField(
+        label="New edition",
+        max_length=100,
+        required=False,
+        help_text="Give a name only if these files are a whole new edition, which supersedes the present one.",
+    )
+
+
+class ManualForm(forms.ModelForm):  # type: ignore[type-arg]
+    """A manual together with its latest edition."""
+
+    edition_name = Edition._meta.get_field("name").formfield(label="Edition")
+    year = Edition._meta.get_field("year").formfield(min_value=1800, max_value=2200)
+
+    class Meta:
+        model = Manual
+        fields = ["title", "short_names", "publisher"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.edition: Edition = self.instance.editions.first()
+        self.initial.update(edition_name=self.edition.name, year=self.edition.year)
