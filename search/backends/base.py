@@ -1,0 +1,114 @@
+"""What our two Haystack backends share. Haystack's queries reach them as a query tree, never as a string."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from haystack.backends import BaseSearchBackend, BaseSearchQuery, SearchNode
+from haystack.exceptions import SearchFieldError
+from haystack.inputs import BaseInput
+from haystack.models import SearchResult
+
+from core.errors import Refusal
+from search.query.parser import parse
+from search.query.tree import AllOf, AnyOf, Node, OneOf
+
+ID_FIELDS = ("item", "collection", "concepts")
+
+
+class SearchUnavailable(Refusal):
+    def __init__(self) -> None:
+        super().__init__("The search engine is not answering.")
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """For `SearchQuerySet.narrow`. The counts of the facet with the same name ignore it."""
+
+    name: str
+    condition: OneOf
+
+
+@dataclass
+class Request:
+    query: Node
+    filters: Sequence[Filter] = ()
+    facets: dict[str, str] = field(default_factory=dict)  # the field to count, by the facet's name
+    in_reading_order: bool = False
+    start: int = 0
+    size: int = 0
+
+
+@dataclass
+class Response:
+    count: int
+    hits: list[tuple[int, float]]  # item and score
+    facets: dict[str, dict[int, int]]
+
+
+class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
+    """A backend implements `execute`, `write` and `clear`, and raises SearchUnavailable when it cannot."""
+
+    def execute(self, request: Request) -> Response:
+        raise NotImplementedError
+
+    def write(self, documents: Sequence[dict[str, Any]], removed: Sequence[int]) -> None:
+        """Add or replace some documents and remove others. Searches see the change when this returns."""
+        raise NotImplementedError
+
+    def refresh(self, index: Any, item_ids: Sequence[int]) -> None:
+        """Make the index agree with the database about these items, whether or not they still exist."""
+        documents = index.prepare_many(item_ids)
+        self.write(documents, sorted(set(item_ids) - {document["item"] for document in documents}))
+
+    def update(self, index: Any, iterable: Iterable[Any], commit: bool = True) -> None:
+        self.refresh(index, [section.pk for section in iterable])
+
+    def remove(self, obj_or_string: Any, commit: bool = True) -> None:
+        self.write([], [int(str(getattr(obj_or_string, "pk", obj_or_string)).rpartition(".")[2])])
+
+    def search(self, query_string: Node, **options: Any) -> dict[str, Any]:
+        request = Request(
+            query=query_string,
+            filters=sorted(options.get("narrow_queries", ()), key=lambda narrowing: narrowing.name),
+            facets={name: facet.get("of", name) for name, facet in options.get("facets", {}).items()},
+            in_reading_order="order" in options.get("sort_by", ()),
+            start=options["start_offset"],
+        )
+        end = options["end_offset"] if "end_offset" in options else self.execute(request).count
+        request.size = max(0, end - request.start)
+        response = self.execute(request)
+        return {
+            "hits": response.count,
+            "results": [
+                SearchResult("manuals", "section", item, score, id=f"manuals.section.{item}")
+                for item, score in response.hits
+            ],
+            "facets": {"fields": {name: list(counts.items()) for name, counts in response.facets.items()}},
+        }
+
+
+class TreeQuery(BaseSearchQuery):  # type: ignore[misc]
+    """`content` takes a query tree, or text as a person would type it. Fields of ids take `=` and `__in`."""
+
+    def build_query(self) -> Node:
+        return self._tree(self.query_filter)
+
+    def __str__(self) -> str:
+        return str(self.build_query())
+
+    def _tree(self, condition: Any) -> Node:
+        if not isinstance(condition, SearchNode):
+            return self._leaf(*condition)
+        parts = tuple(map(self._tree, condition.children))
+        joined = parts[0] if len(parts) == 1 else (AnyOf if parts and condition.connector == "OR" else AllOf)(parts)
+        return AllOf(excluded=(joined,)) if condition.negated else joined
+
+    def _leaf(self, expression: str, value: Any) -> Node:
+        name, _, lookup = expression.partition("__")
+        if name == "content":
+            typed = value.query_string if isinstance(value, BaseInput) else value
+            return parse(typed) if isinstance(typed, str) else typed
+        if name in ID_FIELDS and lookup in ("", "exact", "in"):
+            return OneOf(name, tuple(map(int, value if lookup == "in" else [value])))
+        raise SearchFieldError(f"Cannot filter by {expression}.")

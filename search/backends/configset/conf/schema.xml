@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Text arrives as stems and concepts as ids, so neither a new facet nor a new synonym changes this file. -->
+<schema name="milepost" version="1.6">
+  <fieldType name="id" class="solr.StrField" docValues="true"/>
+  <fieldType name="long" class="solr.LongPointField" docValues="true"/>
+  <fieldType name="stems" class="solr.TextField" autoGeneratePhraseQueries="true">
+    <analyzer><tokenizer name="whitespace"/></analyzer>
+  </fieldType>
+
+  <uniqueKey>id</uniqueKey>
+  <field name="id" type="id" indexed="true" stored="true" required="true"/>
+  <field name="_version_" type="long" indexed="false" stored="false"/>
+  <field name="item" type="id" indexed="true" stored="false"/>
+  <field name="collection" type="id" indexed="true" stored="false"/>
+  <field name="concepts" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="order" type="long" indexed="false" stored="false"/>
+  <field name="heading" type="stems" indexed="true" stored="false"/>
+  <field name="text" type="stems" indexed="true" stored="false"/>
+</schema>

@@ -1,0 +1,37 @@
+"""What the pipeline asks of the index."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from haystack import connections
+
+from manuals.models import Section
+from search.backends.base import Request
+from search.query.tree import EVERYTHING, AnyOf, Node
+
+QUERIES_AT_ONCE = 5  # a label's query has up to about 200 clauses, and Solr takes 1,024
+
+
+def _backend() -> Any:
+    return connections["default"].get_backend()
+
+
+def refresh(item_ids: Sequence[int]) -> None:
+    _backend().refresh(connections["default"].get_unified_index().get_index(Section), item_ids)
+
+
+def indexed_count() -> int:
+    return int(_backend().execute(Request(EVERYTHING)).count)
+
+
+def items_matching(queries: Iterable[Node]) -> set[int]:
+    """Every item that one of the queries finds, whoever may see it."""
+    items: set[int] = set()
+    waiting = iter(queries)
+    while some := tuple(islice(waiting, QUERIES_AT_ONCE)):
+        request = Request(AnyOf(some), in_reading_order=True)
+        if count := _backend().execute(request).count:
+            request.size = count
+            items.update(item for item, _ in _backend().execute(request).hits)
+    return items

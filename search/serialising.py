@@ -1,0 +1,39 @@
+"""Results as the JSON of the API and of `search --json`."""
+
+from typing import Any
+
+from search.rail import Value
+from search.results import Results
+
+
+def as_json(results: Results) -> dict[str, Any]:
+    return {
+        "count": results.count,
+        "page": results.state.page,
+        "pages": results.pages,
+        "results": [
+            {
+                "key": hit.key,
+                "number": hit.number,
+                "title": hit.title,
+                "manual": hit.edition.manual.title,
+                "year": hit.edition.year,
+                "place": [f"{ancestor.number} {ancestor.title}".strip() for ancestor in hit.ancestors],
+                "url": hit.url,
+                "snippet": hit.snippet,
+            }
+            for hit in results.hits
+        ],
+        "facets": [{"name": facet.name, "values": list(map(_value, facet.values))} for facet in results.facets],
+        "warnings": results.warnings,
+    }
+
+
+def _value(value: Value) -> dict[str, Any]:
+    return {
+        "label": value.label,
+        "slug": value.slug,
+        "count": value.count,
+        "selected": value.choice is not None,
+        "children": list(map(_value, value.children)),
+    }

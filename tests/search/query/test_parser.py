@@ -1,0 +1,42 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from search.query.parser import parse
+from search.query.snippets import Highlighter
+from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Phrase
+
+
+def phrase(text):
+    return Phrase(tuple(text.split()))
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("  ", EVERYTHING),
+        ("?!", NOTHING),
+        ("the culverts", AllOf((phrase("culvert"),))),
+        ("the", AllOf((phrase("the"),))),
+        ('"right of way" plan', AllOf((phrase("right of way"), phrase("plan")))),
+        ("pipe OR box inlet", AllOf((AnyOf((phrase("pipe"), phrase("box"))), phrase("inlet")))),
+        ('pipe -steel -"cast iron"', AllOf((phrase("pipe"),), (phrase("steel"), phrase("cast iron")))),
+        ("-5 slope", AllOf((phrase("5"), phrase("slope")))),
+        ('3/4" or 1" bolt', AllOf((phrase("3 4"), phrase("1"), phrase("bolt")))),
+        ("6-2.1", AllOf((phrase("6 2.1"),))),
+    ],
+)
+def test_typed_text_becomes_a_tree(typed, expected):
+    assert parse(typed) == expected
+
+
+def test_a_snippet_shows_the_passage_with_most_of_the_query():
+    text = "A culvert. " + "Other words here. " * 40 + "Fish swim through <culverts>. " + "More words. " * 40
+    snippet = Highlighter(parse("culvert fish")).snippet(text)
+    assert snippet.startswith("<mark>Fish</mark> swim through &lt;<mark>culverts</mark>&gt;.")
+
+
+@given(st.text(), st.text())
+def test_a_snippet_is_text_and_marks_alone(typed, text):
+    snippet = Highlighter(parse(typed)).snippet(text + typed)
+    assert "<" not in snippet.replace("<mark>", "").replace("</mark>", "")
