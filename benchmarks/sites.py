@@ -1,0 +1,56 @@
+"""A throw-away site, used through the installed command as people use it."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).parent.parent
+SAMPLES = ROOT / "samples"
+DATA = Path(os.environ.get("MILEPOST_TEST_DATA", ROOT.parent / "shared" / "data"))
+COMMAND = Path(sys.executable).with_name("milepost")
+
+
+class Site:
+    def __init__(self, home: Path) -> None:
+        # Never the services of a real site.
+        inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "SOLR_URL", "REDIS_URL")}
+        self.home = home
+        self.environment = inherited | {"MILEPOST_HOME": str(home)}
+
+    def timed(self, *arguments: str | Path) -> float:
+        """Seconds from the start of the command to its end."""
+        started = time.perf_counter()
+        subprocess.run([COMMAND, *arguments], env=self.environment, check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    @contextmanager
+    def serving(self) -> Iterator[int]:
+        """Gives the port."""
+        command = [str(COMMAND), "serve", "--port", "0"]
+        with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                yield next(int(found[1]) for line in server.stdout or () if (found := re.search(r":(\d+)/", line)))
+            finally:
+                server.terminate()
+
+
+@contextmanager
+def new_site() -> Iterator[Site]:
+    """With the starter ontology."""
+    with TemporaryDirectory(prefix="milepost-bench-") as home:
+        site = Site(Path(home))
+        site.timed("import_ontology", SAMPLES / "ontology.owl")
+        yield site
+
+
+def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
+    """As Markdown, ready for docs/benchmarks.md."""
+    print(f"\n{title}\n")
+    for row in [header, ["---"] * len(header), *rows]:
+        print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,71 @@
+"""The JSON API. Its OpenAPI description is at /api/openapi.json."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from ninja import Field, NinjaAPI, Query, Schema
+
+from core.errors import Refusal
+from search.backends.base import SearchUnavailable
+from search.results import PAGE_SIZE, search
+from search.serialising import as_json
+from search.state import SearchState
+
+LARGEST_PAGE = 100
+
+api = NinjaAPI(title="Milepost", version="1", docs_url=None)  # the docs page would load from another host
+
+
+class SearchParameters(Schema):
+    q: str = Field("", description="Words, “phrases”, OR and -excluded words. Empty to browse.")
+    concept: list[str] = Field([], description="A concept's label or slug. OR within a facet, AND between facets.")
+    manual: list[str] = Field([], description="A manual's title, short name or slug.")
+    page: int = Field(1, ge=1, le=1_000_000)
+    page_size: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
+
+
+class Result(Schema):
+    key: str
+    number: str
+    title: str
+    manual: str
+    year: int | None
+    place: list[str] = Field(description="The sections above it, from the top.")
+    url: str
+    snippet: str = Field(description="HTML: escaped text, with the matches in <mark>.")
+
+
+class FacetValue(Schema):
+    label: str
+    slug: str
+    count: int
+    selected: bool
+    children: list["FacetValue"]
+
+
+class Facet(Schema):
+    name: str
+    values: list[FacetValue]
+
+
+class SearchResults(Schema):
+    count: int
+    page: int
+    pages: int
+    results: list[Result]
+    facets: list[Facet]
+    warnings: list[str]
+
+
+class Problem(Schema):
+    detail: str
+
+
+@api.get("/search", response={200: SearchResults, 400: Problem, 503: Problem}, url_name="search")
+def search_sections(request: HttpRequest, parameters: Query[SearchParameters]) -> HttpResponse:
+    state = SearchState.of(parameters.q, parameters.concept, parameters.manual, parameters.page)
+    # A response of our own, as checking each facet value against the schema would take longer than the search.
+    return JsonResponse(as_json(search(state, request.user, parameters.page_size)))
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return JsonResponse({"detail": str(refusal)}, status=503 if isinstance(refusal, SearchUnavailable) else 400)

@@ -1,0 +1,78 @@
+"""What `serve` keeps running beside the web server: the watch over lost work and, without Redis, the jobs."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from core.jobs import runner
+from core.jobs.queue import LEASE, pipeline_job, recover, wake_pipeline
+from core.models import Item, Job
+from portal import pipeline
+from search import indexing
+from search.backends.base import SearchUnavailable
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.2
+WATCH_SECONDS = 2
+RETRY_AFTER = timedelta(seconds=5)  # for the pipeline, when the search engine was down
+INDEX_CHECK_SECONDS = 300
+
+
+def start() -> None:
+    _repeat(watch, WATCH_SECONDS)
+    _repeat(check_index, INDEX_CHECK_SECONDS)
+    if not settings.REDIS_URL:
+        # One thread is kept for urgent jobs, so that a long import never holds up a synonym.
+        _repeat(lambda: run_next(least_priority=1), POLL_SECONDS)
+        _repeat(run_next, POLL_SECONDS)
+
+
+def run_next(least_priority: int = 0) -> bool:
+    queued = Job.objects.filter(state=Job.State.QUEUED, priority__gte=least_priority)
+    job_id = queued.order_by("-priority", "lease").values_list("pk", flat=True).first()
+    return job_id is not None and runner.run(job_id)
+
+
+def watch() -> None:
+    recover()
+    job = pipeline_job()
+    failed_a_while_ago = (
+        job.state == Job.State.FAILED and job.lease and job.lease - LEASE + RETRY_AFTER < timezone.now()
+    )
+    if (job.state == Job.State.DONE or failed_a_while_ago) and pipeline.has_work():
+        wake_pipeline()
+
+
+def check_index() -> None:
+    """Fill an index that is new, or that has lost items, as when its folder was deleted."""
+    try:
+        items = Item.objects.count()
+        if not pipeline.has_work() and indexing.indexed_count() != items == Item.objects.count():
+            log.warning("The search index does not agree with the database, and is being rebuilt")
+            pipeline.redo_everything()
+    except SearchUnavailable:
+        pass  # the backend has logged it
+
+
+def _repeat(step: Callable[[], bool | None], pause: float) -> None:
+    """Call `step` for ever in a thread, with a pause unless it says that it found work."""
+
+    def loop() -> None:
+        while True:
+            try:
+                if step():
+                    continue
+            except Exception:
+                log.exception("Background work failed and will be tried again")
+                connection.close()
+                time.sleep(WATCH_SECONDS)
+            time.sleep(pause)
+
+    threading.Thread(target=loop, daemon=True).start()

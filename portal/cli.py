@@ -1,0 +1,22 @@
+"""The `milepost` command, which is also manage.py."""
+
+import os
+import sys
+
+# These must work on a database as it is, or need none.
+_WITHOUT_SET_UP = {"help", "version", "check", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    import django
+    from django.core.management import execute_from_command_line, get_commands
+
+    django.setup()
+    command, *arguments = sys.argv[1:] or ["help"]
+    only_reads_files = command == "import_manual" and "--dry-run" in arguments
+    if command in get_commands().keys() - _WITHOUT_SET_UP and not only_reads_files and "--help" not in arguments:
+        from portal.site_setup import set_up_database
+
+        set_up_database()
+    execute_from_command_line()

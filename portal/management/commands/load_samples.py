@@ -1,0 +1,21 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+
+from core.models import HistoryEntry
+from portal.management.base import MilepostCommand
+
+
+class Command(MilepostCommand):
+    help = "Import the starter ontology and the sample manuals."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--if-empty", action="store_true", help="only if nothing has ever been stored in this site")
+
+    def handle(self, *, if_empty: bool, **_: Any) -> None:
+        if not (if_empty and HistoryEntry.objects.exists()):
+            samples = settings.ASSETS / "samples"
+            call_command("import_ontology", samples / "ontology.owl", stdout=self.stdout)
+            call_command("import_manual", samples / "manuals", stdout=self.stdout)

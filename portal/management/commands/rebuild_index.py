@@ -1,0 +1,14 @@
+from typing import Any
+
+from portal import pipeline
+from portal.management.base import MilepostCommand
+
+
+class Command(MilepostCommand):
+    help = "Retag and reindex everything. Unlike Haystack's command of this name, it never empties the live index."
+
+    def handle(self, **_: Any) -> None:
+        pipeline.redo_everything()
+        with self.progress_bar() as watcher:
+            pipeline.catch_up(watcher)
+        self.stdout.write("The tags and the index have been rebuilt.")

@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from html import unescape
+from typing import Any
+
+from django.contrib.auth.models import AnonymousUser
+from django.utils.html import strip_tags
+
+from portal.management.base import MilepostCommand
+from search.results import search
+from search.serialising import as_json
+from search.state import SearchState
+
+
+class Command(MilepostCommand):
+    help = "Search the published manuals. With no query, browse them."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("query", nargs="*", metavar="QUERY")
+        parser.add_argument("--concept", action="append", default=[], metavar="LABEL")
+        parser.add_argument("--manual", action="append", default=[], metavar="TITLE", help="or its short name")
+        parser.add_argument("--page", type=int, default=1)
+        parser.add_argument("--json", action="store_true")
+
+    def handle(
+        self, *, query: list[str], concept: list[str], manual: list[str], page: int, json: bool, **_: Any
+    ) -> None:
+        results = search(SearchState.of(" ".join(query), concept, manual, page), AnonymousUser())
+        if json:
+            self.write_json(as_json(results))
+            return
+        self.warn(results.warnings)
+        self.stdout.write(f"{results.count:,} section{'s' * (results.count != 1)}")
+        for hit in results.hits:
+            self.stdout.write("\n" + f"{hit.number} {hit.title}".strip() + f" ({hit.edition.manual})\n  {hit.url}")
+            if hit.snippet:
+                self.stdout.write(f"  {unescape(strip_tags(hit.snippet))}")

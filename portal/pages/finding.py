@@ -1,0 +1,72 @@
+"""The home page and the results page."""
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from core.errors import Refusal
+from manuals.catalogue import editions_in_force
+from portal.pages.rail_html import rail_html
+from search.backends.base import SearchUnavailable
+from search.results import Results, search
+from search.state import SearchState
+
+NEAR_PAGES = 2  # numbered links on each side of the present page
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    try:
+        everything = search(SearchState(), request.user, page_size=0)
+    except SearchUnavailable:
+        # The manuals can still be read.
+        manuals = [(edition, None) for edition in editions_in_force(request.user)]
+        return render(request, "home.html", {"manuals": manuals, "unavailable": True})
+    facets = [facet for facet in everything.facets if facet.parameter == "concept"]
+    counts = {value.slug: value.count for facet in everything.facets if facet not in facets for value in facet.values}
+    counted = [(edition, counts.get(edition.manual.slug)) for edition in everything.editions]
+    return render(request, "home.html", {"manuals": counted, "facets": facets, "count": everything.count})
+
+
+@require_safe
+def results(request: HttpRequest) -> HttpResponse:
+    state = SearchState.from_url(request.GET)
+    try:
+        found = search(state, request.user)
+    except SearchUnavailable:
+        return render(request, "search_unavailable.html", {"state": state}, status=503)
+    except Refusal as refusal:
+        return render(request, "refused.html", {"refusal": refusal}, status=400)
+    if state.page > found.pages:
+        return redirect(f"{request.path}?{state.on_page(found.pages).query_string}")
+    context = {
+        "state": state,
+        "results": found,
+        "rail": rail_html(found.facets, state),
+        "chips": [(choice, state.without(choice.parameter, choice.value)) for choice in found.chosen],
+        **_paging(found),
+    }
+    return render(request, "results.html", context)
+
+
+def _paging(found: Results) -> dict[str, object]:
+    state, last = found.state, found.pages
+    near = range(max(1, state.page - NEAR_PAGES), min(last, state.page + NEAR_PAGES) + 1)
+    pages: list[SearchState | None] = []  # None is a gap
+    for number in sorted({1, *near, last}):
+        if pages and pages[-1] and pages[-1].page < number - 1:
+            pages.append(None)
+        pages.append(state.on_page(number))
+    return {
+        "pages": pages if last > 1 else [],
+        "previous": state.on_page(state.page - 1) if state.page > 1 else None,
+        "next": state.on_page(state.page + 1) if state.page < last else None,
+    }
+
+
+def health(request: HttpRequest) -> HttpResponse:
+    """Whether this web process can serve pages, which it can without the search engine."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok\n", content_type="text/plain")

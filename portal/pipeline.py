@@ -1,0 +1,132 @@
+"""From a change to a search result. The stages, in their order:
+
+1. widen: a changed concept becomes pending work for each item that it may affect;
+2. tag: an item's tags are worked out afresh;
+3. index: the search engine is told.
+
+A stage reads its pending rows, then the data, and deletes exactly those rows when its output is stored. So a change
+made meanwhile has a row of its own, and is never lost.
+"""
+
+import time
+from collections.abc import Iterable
+
+from core import pending
+from core.errors import Refusal
+from core.jobs import runner
+from core.jobs.attempt import Attempt, Outdated, Watcher
+from core.jobs.queue import pipeline_job, recover, wake_pipeline
+from core.models import Item, Job, Pending
+from ontology.models import PendingConcept
+from ontology.revisions import current_graph, current_revision
+from search import indexing
+from search.query.tree import EVERYTHING, OneOf
+from search.synonyms import might_be_tagged
+from tagging.automatic import find_tags, store_tags
+from tagging.models import Tag
+
+TAG_BATCH = 500  # items, whose tags take well under a second to write
+INDEX_BATCH = 2000
+MANY_CONCEPTS = 200  # when more than this have changed, retagging everything is quicker than finding what to retag
+
+Stage = Pending.Stage
+
+
+def advance(attempt: Attempt) -> bool:
+    """One slice: a batch for each stage."""
+    widen(attempt)
+    for _ in range(INDEX_BATCH // TAG_BATCH):
+        tag(attempt)
+    index(attempt)
+    return has_work()
+
+
+def widen(attempt: Attempt) -> None:
+    changes = list(PendingConcept.objects.values_list("pk", "concept_id", "labels"))
+    if not changes:
+        return
+    if len(changes) > MANY_CONCEPTS:
+        items = set(Item.objects.values_list("pk", flat=True))
+    else:
+        concepts = tuple({concept for _, concept, _ in changes})
+        labels = {label for _, _, changed in changes for label in changed}
+        items = set(Tag.objects.filter(concept__in=concepts).values_list("item", flat=True))
+        # The index cannot answer for what it has not yet been told.
+        items.update(Pending.objects.filter(stage=Stage.INDEX).values_list("item_id", flat=True))
+        # The concepts' ids find what counts under them by way of a narrower concept.
+        items |= indexing.items_matching([OneOf("concepts", concepts), *might_be_tagged(labels)])
+    with attempt.writing():
+        _pass_on(Stage.TAG, sorted(items))
+        for start in range(0, len(changes), 10_000):
+            PendingConcept.objects.filter(pk__in=[change[0] for change in changes[start : start + 10_000]]).delete()
+
+
+def tag(attempt: Attempt) -> None:
+    rows, items = _next_batch(Stage.TAG, TAG_BATCH)
+    if not rows:
+        return
+    graph = current_graph()
+    findings = find_tags(items, graph)
+    with attempt.writing():
+        if current_revision() == graph.revision:  # or else the batch stays pending, and is done again
+            store_tags(findings)
+            _pass_on(Stage.INDEX, items)
+            Pending.objects.filter(pk__in=rows).delete()
+
+
+def index(attempt: Attempt) -> None:
+    rows, items = _next_batch(Stage.INDEX, INDEX_BATCH)
+    if not rows:
+        return
+    indexing.refresh(items)
+    try:
+        with attempt.writing():
+            Pending.objects.filter(pk__in=rows).delete()
+    except Outdated:
+        pending.queue(Stage.INDEX, items)  # this late write may have undone a newer worker's
+        raise
+
+
+def _next_batch(stage: Stage, size: int) -> tuple[list[int], list[int]]:
+    """The newest first, so that a small edit does not wait behind a large import."""
+    rows = dict(Pending.objects.filter(stage=stage).order_by("-pk").values_list("pk", "item_id")[:size])
+    return list(rows), sorted(set(rows.values()))
+
+
+def _pass_on(stage: Stage, items: Iterable[int]) -> None:
+    Pending.objects.bulk_create([Pending(item_id=item, stage=stage) for item in items], batch_size=5000)
+
+
+def has_work() -> bool:
+    # In the order in which work moves on, so that none slips between the two queries.
+    return PendingConcept.objects.exists() or Pending.objects.exists()
+
+
+def backlog() -> int:
+    """Steps still to do. An item that awaits tagging has two."""
+    return Pending.objects.count() + Pending.objects.filter(stage=Stage.TAG).count() + PendingConcept.objects.count()
+
+
+def redo_everything() -> None:
+    """Retag and reindex every item, and drop from the index what is gone. It goes on answering meanwhile."""
+    items = indexing.items_matching([EVERYTHING]).union(Item.objects.values_list("pk", flat=True))
+    pending.queue(Stage.TAG, sorted(items))
+
+
+def catch_up(watcher: Watcher | None = None) -> None:
+    """Return when everything can be searched. The work is done here, unless a worker is at it."""
+    most = 1
+    wake_pipeline()
+    while has_work():
+        left = backlog()
+        most = max(most, left)
+        if watcher:
+            watcher(1 - left / most, "Tagging and indexing")
+        job = pipeline_job()
+        if job.state == Job.State.FAILED:
+            raise Refusal(f"{job.error} Your change is stored, and will be indexed as soon as that is possible.")
+        if job.state == Job.State.DONE:
+            wake_pipeline()
+        elif not runner.run(job.pk):
+            time.sleep(0.05)
+            recover()

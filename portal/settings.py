@@ -1,0 +1,125 @@
+"""Settings for both deployments. docs/deployment.md lists the variables that they are read from."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+
+from portal.home import data_folder, secret_key
+
+env = environ.Env()
+
+PACKAGE = Path(__file__).resolve().parent
+INSTALLED = (PACKAGE / "templates").is_dir()
+# Where templates/, static/ and samples/ are: inside this package in a wheel, and beside it in a checkout.
+ASSETS = PACKAGE if INSTALLED else PACKAGE.parent
+HOME = data_folder(Path.home() / ".milepost" if INSTALLED else ASSETS / "data")
+
+DEBUG = env.bool("MILEPOST_DEBUG", False)
+SECRET_KEY = env.str("MILEPOST_SECRET_KEY", "") or secret_key(HOME)
+
+PUBLIC_URL = urlsplit(env.str("MILEPOST_URL", "") or "http://localhost")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", PUBLIC_URL.hostname or "", *env.list("MILEPOST_HOSTS", default=[])]
+CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"] if env.str("MILEPOST_URL", "") else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.scheme == "https"
+
+INSTALLED_APPS = [
+    "portal",  # first, so that its commands take the place of others of the same name
+    "search",
+    "tagging",
+    "ontology",
+    "manuals",
+    "core",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "haystack",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "portal.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+DATABASES: dict[str, dict[str, Any]]
+if env.str("DATABASE_URL", ""):
+    DATABASES = {"default": {**env.db("DATABASE_URL"), "CONN_HEALTH_CHECKS": True}}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "milepost.sqlite3"}}
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # Readers never wait in WAL mode. Writers queue at the start of a transaction instead of failing in the middle.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL",
+    }
+DATABASES["default"]["CONN_MAX_AGE"] = 600
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+SOLR_URL = env.str("SOLR_URL", "")
+HAYSTACK_CONNECTIONS = {
+    "default": {"ENGINE": "search.backends.solr.SolrEngine", "URL": SOLR_URL, "SILENTLY_FAIL": False}
+    if SOLR_URL
+    else {"ENGINE": "search.backends.tantivy.TantivyEngine", "PATH": str(HOME / "index"), "SILENTLY_FAIL": False}
+}
+
+REDIS_URL = env.str("REDIS_URL", "")
+JOB_SENDER = "portal.celery.send"
+JOBS = {
+    "import_manual": "manuals.importing.run_import",
+    "import_ontology": "ontology.importing.run_import",
+    "pipeline": "portal.pipeline.advance",
+}
+
+MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
+STATIC_URL = "static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
+
+LOGIN_URL = "admin:login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+USE_I18N = False
+TIME_ZONE = env.str("MILEPOST_TIME_ZONE", "UTC")
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "pysolr": {"level": "CRITICAL"},  # our backend logs each failure, in one line
+    },
+}
