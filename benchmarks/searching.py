@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Callable
 from http.client import HTTPConnection
 from statistics import median, quantiles
 
@@ -42,7 +43,7 @@ def _timings(site: Site) -> dict[str, str]:
         concepts = [value["slug"] for facet in facets for value in facet["values"]]
         found = (json.loads(_get(connection, f"/api/search?q={words()}"))["results"] for _ in range(100))
         sections = [result["url"] for results in found for result in results]
-        kinds = {
+        kinds: dict[str, Callable[[], str]] = {
             "Results page": lambda: f"/search/?q={words()}",
             "Results page with a filter": lambda: f"/search/?q={words()}&concept={chance.choice(concepts)}",
             "Browsing a concept": lambda: f"/search/?concept={chance.choice(concepts)}",
