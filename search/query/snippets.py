@@ -13,6 +13,7 @@ LEAD_IN = 70  # characters before the first match, unless its sentence starts ne
 MOST_MATCHES = 60  # of each phrase that are weighed; a long section's later ones add little
 
 _Match = tuple[int, int, int]  # start, end and which phrase
+_BARE_BREAK = re.compile(r"(?<![.,;:?!\s]) ?[\t\n]\s*")  # between cells or after a caption, which must not read as one
 _SENTENCE_START = re.compile(r"[.?!:] |\n")
 
 
@@ -33,7 +34,8 @@ class Highlighter:
         if end < len(text):
             end = max(text.rfind(" ", start, end), start + LENGTH // 2)
         cut_before = start > 0 and not _SENTENCE_START.search(text, max(0, start - 2), start)
-        return "… " * cut_before + " ".join(_html(text, matches, start, end).split()) + " …" * (end < len(text))
+        passage = " ".join(_BARE_BREAK.sub(" · ", _html(text, matches, start, end).strip()).split())
+        return "… " * cut_before + passage + " …" * (end < len(text))
 
     def _matches(self, text: str) -> list[_Match]:
         lowered = text.lower()

@@ -40,3 +40,8 @@ def test_a_snippet_shows_the_passage_with_most_of_the_query():
 def test_a_snippet_is_text_and_marks_alone(typed, text):
     snippet = Highlighter(parse(typed)).snippet(text + typed)
     assert "<" not in snippet.replace("<mark>", "").replace("</mark>", "")
+
+
+def test_a_snippet_keeps_cells_apart():
+    snippet = Highlighter(parse("pipe")).snippet("Pipe\t12\t\t24\nCover varies.\nSee below.")
+    assert snippet == "<mark>Pipe</mark> · 12 · 24 · Cover varies. See below."
