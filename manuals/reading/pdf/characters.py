@@ -16,6 +16,8 @@ FROM_SYMBOL = {
 # Dingbats are bullets, except where they tick or cross a box.
 FROM_DINGBATS = {"\uf0fc": "✓", "\uf0fb": "✗", "\uf0fe": "☑", "\uf0fd": "☒", "\uf0e0": "→", "\uf0e8": "→", "\uf020": ""}
 DINGBATS = re.compile("dings|dingbat", re.I)
+FROM_MATH_EXTRAS = {"\uf06c": "ℓ", "\uf04b": "…", "\uf04c": "⋯", "\uf04d": "⋮", "\uf06f": "∘", "\uf020": ""}
+MATH_EXTRAS = re.compile("^MT(?: ?Extra)?$")  # the companion font of Word's equation editor
 UNUSUAL = re.compile("[\x00-\x1f\xad\u200b\ue000-\uf8ff\ufb00-\ufb06\ufeff\ufffd\ufffe\uffff\U0001d400-\U0001d7ff]")
 
 
@@ -36,6 +38,8 @@ def _readable(char: str, family: str) -> str:
         return unicodedata.normalize("NFKC", char) if category[0] != "C" else ""
     if DINGBATS.search(family):
         return FROM_DINGBATS.get(char, "•")
+    if MATH_EXTRAS.search(family):
+        return FROM_MATH_EXTRAS.get(char, "\ufffd")
     if "\uf8e5" <= char <= "\uf8fe":  # Adobe's own codes for the pieces of tall brackets
         char = chr(ord(char) - 0xF8EB + 0xF0E6) if "\uf8eb" <= char <= "\uf8f4" else chr(ord(char) - 0x800)
     return FROM_SYMBOL.get(char, "\ufffd").strip()

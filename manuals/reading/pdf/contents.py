@@ -1,4 +1,4 @@
-"""Printed tables of contents, and lists of figures and tables. They are removed, but they name the headings."""
+"""Printed contents, lists of figures and indexes. They are removed, but the contents name the headings."""
 
 import re
 from itertools import pairwise
@@ -18,9 +18,11 @@ TITLE = re.compile(
     r"|examples)|figures|tables|exhibits)(?: ?[-–(,]* ?cont(?:inued|'d|\.)?\)?)?:?",
     re.I,
 )
-PAGE = re.compile(r"(?:\.\s?\.\s?|…\s?|\t|_{3}\s?)((?:[A-Z]{1,2}|\d{1,3})[-–.])?(\d{1,4}|[ivxl]{1,6})$")
+PAGE = re.compile(r"(?:\.\s?\.\s?|…\s?|\t|_{3}\s?)((?:[A-Z]{1,2}|\d{1,3}[A-Z]?)[-–.])?(\d{1,4}|[ivxl]{1,6})$")
 LEADER = re.compile(r"\.\s?\.\s?\.|…|___")
 VALUES = re.compile(r"(?:\t|\.\.\s?)[\d.]*\d\t")
+INDEX_TITLE = re.compile(r"(?:subject |alphabetical )?index", re.I)
+INDEX_ENTRY = re.compile(r"(?:,|\.\.) ?(?:\w{1,3}[-–])?\d{1,4},?$")
 
 
 def remove_contents(pages: list[Page]) -> tuple[list[Removal], list[str]]:
@@ -37,6 +39,19 @@ def remove_contents(pages: list[Page]) -> tuple[list[Removal], list[str]]:
             removed.append(Removal("printed contents", "\n".join(row.text for row in listing), page.number))
             titles += _titles(listing)
     return removed, titles
+
+
+def remove_index(pages: list[Page]) -> list[Removal]:
+    """The page headed "Index" and those that continue it, if their lines end in page numbers."""
+    removed: list[Removal] = []
+    for page in pages:
+        follows = bool(removed) and removed[-1].page == page.number - 1
+        if page.lines and (follows or any(INDEX_TITLE.fullmatch(line.text) for line in page.lines[:2])):
+            entries = sum(bool(INDEX_ENTRY.search(line.text)) for line in page.lines)
+            if entries >= max(LEAST_ENTRIES, ENTRY_SHARE * len(page.lines)):
+                removed.append(Removal("printed index", "\n".join(line.text for line in page.lines), page.number))
+                page.lines = []
+    return removed
 
 
 def _listing(rows: list[Line], follows: bool, early: bool) -> list[Line]:

@@ -21,7 +21,7 @@ CONFIRMED_SHARE = 0.5  # of the passages in a style: where this many are known h
 
 WORDS = re.compile(r"[^\W\d_]{3}")
 NOT_A_TITLE = re.compile(
-    r"[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
+    r"^.{0,30}[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
     re.I,
 )
 
@@ -41,9 +41,11 @@ def mark_headings(flow: Flow, body: Style, evidence: Evidence) -> list[Passage]:
     shaped = [(i, part) for i, part in enumerate(flow) if isinstance(part, Passage) and _has_title_shape(part)]
     cover = _cover_matter(flow, evidence)
     shaped = [(i, part) for i, part in shaped if id(part) not in cover]
-    known = {id(part) for part in _numbered([part for _, part in shaped], body, keys)}
+    for_text = _text_styles(flow)
+    known = {id(part) for part in _numbered([part for _, part in shaped], body, keys, for_text)}
     known |= set(evidence.bookmarked) - cover
     styled = [(i, part) for i, part in shaped if id(part) not in known and _may_be_styled_heading(part, body)]
+    styled = [(i, part) for i, part in styled if part.style not in for_text]
     known |= {id(part) for _, part in styled if title_key(part.title) in keys and not _is_sentence(part)}
     uses: dict[Style, list[bool]] = defaultdict(list)
     for _, part in shaped:
@@ -63,6 +65,17 @@ def mark_headings(flow: Flow, body: Style, evidence: Evidence) -> list[Passage]:
         if not heading.title:
             heading.number, heading.title = "", heading.number
     return headings
+
+
+def _text_styles(flow: Flow) -> set[Style]:
+    """Styles that mostly hold sentences. A manual by many hands has several, some larger than its usual one."""
+    sentences: dict[Style, list[bool]] = defaultdict(list)
+    for part in flow:
+        if isinstance(part, Passage) and part.role != "caption" and not part.style.bold:
+            sentences[part.style].append(
+                part.text.endswith((".", ":")) and len(part.text.split()) > MOST_PLAIN_WORDS / 2
+            )
+    return {style for style, seen in sentences.items() if sum(seen) >= max(3, len(seen) / 2)}
 
 
 def _has_title_shape(passage: Passage) -> bool:
@@ -85,11 +98,9 @@ def _has_title_shape(passage: Passage) -> bool:
 
 def _is_sentence(passage: Passage) -> bool:
     words = len(passage.title.split())
-    return (
-        words > MOST_UNNUMBERED_WORDS
-        or (passage.title.endswith((".", ":")) and words > 5)
-        or passage.title.endswith(".")
-    )
+    if passage.title.endswith(":"):
+        return words > MOST_PLAIN_WORDS / 2
+    return passage.title.endswith(".") or (words > MOST_UNNUMBERED_WORDS and not passage.style.bold)
 
 
 def _is_uniform(passage: Passage, body: Style) -> bool:
@@ -98,7 +109,7 @@ def _is_uniform(passage: Passage, body: Style) -> bool:
     return all(prominence(run.style, body) >= prominence(passage.style, body) for run in runs)
 
 
-def _numbered(shaped: list[Passage], body: Style, keys: set[str]) -> list[Passage]:
+def _numbered(shaped: list[Passage], body: Style, keys: set[str], for_text: set[Style]) -> list[Passage]:
     """Headings with a number like 4.3 or Chapter 4. In plain type, the number must fit those around it."""
     numbered = [(part, parse_number(part.number)) for part in shaped if part.number]
     numbered = [(part, n) for part, n in numbered if n.label or len(n.parts) > 1 or part.number.endswith(".0")]
@@ -108,7 +119,7 @@ def _numbered(shaped: list[Passage], body: Style, keys: set[str]) -> list[Passag
             follows(number, after) for _, after in numbered[index + 1 : index + 4]
         )
         listed = title_key(part.title) in keys
-        rank = prominence(part.style, body) if _is_uniform(part, body) else 0
+        rank = prominence(part.style, body) if _is_uniform(part, body) and part.style not in for_text else 0
         if number.label:
             accepted = rank == 2 or (not _is_sentence(part) and rank == 1 and (fits or listed))
         elif rank == 2:
@@ -206,8 +217,9 @@ def _cover_matter(flow: Flow, evidence: Evidence) -> set[int]:
     title = title_key(evidence.manual_title)
     for part, after in pairwise([*passages, *passages[-1:]]):
         page = part.page.number
-        if evidence.contents_page and page < evidence.contents_page <= 2 * COVER_PAGES:
-            on_cover = page == 1 or len(after.text) < PARAGRAPH / 2 or after.page is not part.page
+        if evidence.contents_page and page <= evidence.contents_page <= 2 * COVER_PAGES:
+            leads = after.page is part.page and (page == evidence.contents_page or len(after.text) > PARAGRAPH / 2)
+            on_cover = page == 1 != evidence.contents_page or not leads
         else:
             on_cover = page < min(text_page, COVER_PAGES) and not part.number
         repeats = not part.number and len(part.title.split()) > 2 and title_key(part.title) == title

@@ -131,5 +131,7 @@ def _contains_by_number(outer: Heading, inner: Heading, first: Number, second: N
         return LABELS.index(first.label) < LABELS.index(second.label)
     if second.is_under(first):
         return True
+    if second.label and not first.label:
+        return second.label not in TOP_LABELS and outer.look[0] > inner.look[0]
     # Sections such as 630.1501 do not repeat their chapter's number.
     return bool(first.label) and not second.label and len(second.parts) > 1 and outer.look >= inner.look

@@ -1,7 +1,9 @@
 """Words -> lines, with superscripts and subscripts back in their places."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
+from itertools import pairwise
 from operator import attrgetter
 
 from manuals.reading.pdf.model import Line, Run, Script, Style, Word
@@ -10,42 +12,67 @@ from manuals.reading.pdf.model import Line, Run, Script, Style, Word
 BASELINE_DRIFT = 0.1  # symbols from another font sit a little off
 SCRIPT_SIZE = 0.9
 HIGHEST_SUPERSCRIPT, LOWEST_SUBSCRIPT = 0.62, 0.42
+HIGHEST_ON_BRACKET = 0.8
 SCRIPT_GAP = 0.45
+OVERLAP = 0.6  # a word that lies further inside another was printed over it
+UNEVEN = 0.25  # how far a word of the same size may sit off its line
 SMALL_CAPITALS = 0.68
 SPACE = 0.11
 LINE_GAP = 1.15  # wider than a justified space, narrower than the gutter between columns
 MONO_LINE_GAP = 2.0  # two spaces of a typewriter font are no gap
+NARROW_GAP = 0.55
+LOOSE_SPACE = 2.5  # a justified line may stretch its spaces this far
+LOOSE_DIGITS = 0.3  # equation editors set "0.67" as three pieces, a little apart
+
+COLUMN_STARTS = 6  # lines that start at one place
+SPLIT_NUMBER = re.compile(r"\d\.|\.\d|.[)\]]|[(\[].")
+ALPHANUMERIC = re.compile(r"[^\W_]")
+BETWEEN_WORDS = re.compile(r"(?:[a-z]{2}|\w[.,;:])[)”]? [(“]?[A-Za-z]")
 
 _left = attrgetter("left")
+_size = attrgetter("style.size")
 
 
 def find_lines(words: list[Word], angle: int) -> list[Line]:
     """Lines from top to bottom. A wide gap ends one, since another column may lie beyond it."""
     rows = _rows(words)
     _attach_scripts(rows)
+    gaps = [(row, _gaps(row)) for row in rows if row]
+    # Where many lines start, a narrower gap is enough: an equation's number may reach into the gutter.
+    starts = Counter(round(row[index].left) for row, found in gaps for index, wide in found if wide)
     lines = []
-    for row in filter(None, rows):
-        row.sort(key=_left)
-        start, right = 0, row[0].right
-        for index, word in enumerate(row):
+    for row, found in gaps:
+        cuts = [index for index, wide in found if wide or starts[round(row[index].left)] >= COLUMN_STARTS]
+        lines += [_line(row[start:end], angle) for start, end in pairwise([*cuts, len(row)])]
+    return lines
+
+
+def _gaps(row: list[Word]) -> list[tuple[int, bool]]:
+    """The index of the first word and of each that follows more than a space, and whether that gap is wide."""
+    gaps, right = [(0, True)], row[0].right
+    for index, word in enumerate(row):
+        if word.left - right > NARROW_GAP * word.style.size:
             size = max(word.style.size, row[index - 1].style.size) if word.script else word.style.size
             if word.left - right > size * (MONO_LINE_GAP if word.style.mono else LINE_GAP):
-                lines.append(_line(row[start:index], angle))
-                start = index
-            right = max(right, word.right)
-        lines.append(_line(row[start:], angle))
-    return lines
+                gaps.append((index, True))
+            elif not word.style.mono and not word.script:
+                gaps.append((index, False))
+        if word.right > right:
+            right = word.right
+    return gaps
 
 
 def join_across(lines: list[Line], separator: str = "\t") -> Line:
     """One line from the pieces of a row, from left to right."""
     if len(lines) == 1:
         return lines[0]
-    runs = list(lines[0].runs)
-    for line in lines[1:]:
-        runs += [Run(separator, runs[-1].style), *line.runs]
+    runs, text = list(lines[0].runs), lines[0].text
+    for before, line in pairwise(lines):
+        near = line.left - before.right < LOOSE_SPACE * line.style.size and line.style.size == before.style.size
+        between = " " if near and BETWEEN_WORDS.search(f"{before.text[-3:]} {line.text[:2]}") else separator
+        runs += [Run(between, runs[-1].style), *line.runs]
+        text += between + line.text
     main = max(lines, key=lambda line: len(line.text))
-    text = separator.join(line.text for line in lines)
     return Line(runs, text, lines[0].left, max(line.right for line in lines), main.baseline, main.style, main.angle)
 
 
@@ -77,29 +104,41 @@ def _rows(words: list[Word]) -> list[list[Word]]:
 def _attach_scripts(rows: list[list[Word]]) -> None:
     """Move each small word that touches a larger one, a little above or below it, into that word's row."""
     baselines = [row[0].baseline for row in rows]
-    sizes = [max([word.style.size for word in row]) for row in rows]
+    sizes = list(map(_text_size, rows))
     for host in sorted(range(len(rows)), key=lambda index: -sizes[index]):
-        first = bisect_left(baselines, baselines[host] - HIGHEST_SUPERSCRIPT * sizes[host])
+        first = bisect_left(baselines, baselines[host] - HIGHEST_ON_BRACKET * sizes[host])
         last = bisect_left(baselines, baselines[host] + LOWEST_SUBSCRIPT * sizes[host])
-        for guest in range(first, last):
+        for guest in sorted(range(first, last), key=lambda index: abs(baselines[index] - baselines[host])):
             if guest != host and rows[host]:
-                rows[guest] = _adopt(rows[host], rows[guest], baselines[host])
+                rows[guest] = _adopt(rows[host], rows[guest], baselines[host], sizes[host])
 
 
-def _adopt(host: list[Word], guests: list[Word], baseline: float) -> list[Word]:
+def _text_size(row: list[Word]) -> float:
+    """Of its largest letters or digits. A tall bracket does not make the text beside it a subscript."""
+    largest = max(row, key=_size)
+    if ALPHANUMERIC.search(largest.text):
+        return largest.style.size
+    return max((word.style.size for word in row if ALPHANUMERIC.search(word.text)), default=0)
+
+
+def _adopt(host: list[Word], guests: list[Word], baseline: float, text_size: float) -> list[Word]:
     """Returns the guests that stay where they are."""
     staying = []
     for word in guests:
         place = bisect_left(host, word.left, key=_left)
         for neighbour in host[max(place - 1, 0) : place + 1]:
             gap = max(word.left - neighbour.right, neighbour.left - word.right)
-            size = neighbour.style.size / (SCRIPT_SIZE * 0.8 if neighbour.script else 1)
+            size = text_size if neighbour.script else min(neighbour.style.size, text_size)
             rise = (baseline - word.baseline) / size
-            if gap > SCRIPT_GAP * size or not -LOWEST_SUBSCRIPT < rise < HIGHEST_SUPERSCRIPT:
+            on_bracket = neighbour.text[-1] in ")]" or (neighbour.script and neighbour.baseline == word.baseline)
+            highest = HIGHEST_ON_BRACKET if on_bracket and word.left > neighbour.left else HIGHEST_SUPERSCRIPT
+            if gap > SCRIPT_GAP * size or not -LOWEST_SUBSCRIPT < rise < highest:
+                continue
+            if gap < -OVERLAP * size and not neighbour.script:
                 continue
             if word.style.size <= SCRIPT_SIZE * size:
                 word.script = "sup" if rise > 0 else "sub"
-            elif abs(rise) > 0.25 or gap < -0.3 * size or len(guests) > len(host):
+            elif abs(rise) > UNEVEN or (len(guests) > len(host) and ALPHANUMERIC.search(word.text)):
                 continue
             host.insert(place, word)
             break
@@ -115,7 +154,10 @@ def _line(words: list[Word], angle: int) -> Line:
     for word in words[1:]:
         if word.text == last.text and word.left < (last.left + last.right) / 2 and word.script == last.script:
             continue  # printed twice, for a shadow or over a page template
-        space = " " if word.left - right > SPACE * max(word.style.size, style.size) else ""
+        gap = (word.left - right) / max(word.style.size, style.size)
+        space = " " if gap > SPACE else ""
+        if gap < LOOSE_DIGITS and not word.after_space and (word.script or SPLIT_NUMBER.match(text[-1] + word.text[0])):
+            space = "" if len(last.text) == 1 or text[-1] != "." else space
         if word.style is style and word.script == script and not script:
             text += space + word.text
         else:
@@ -134,7 +176,9 @@ def _line(words: list[Word], angle: int) -> Line:
 
 def _slight_script(before: Word, word: Word) -> Script:
     """Word processors lower a subscript so little that it has stayed in its row."""
-    if word.left - before.right > SCRIPT_GAP * word.style.size:
+    if word.left - before.right > SCRIPT_GAP * before.style.size or not ALPHANUMERIC.search(
+        before.text + before.script
+    ):
         return ""
     if before.script:
         return before.script if (before.baseline, before.style.size) == (word.baseline, word.style.size) else ""

@@ -13,7 +13,7 @@ LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 ALREADY_RAISED = re.compile(r"st|nd|rd|th|TM|[*†‡®©™°′'’\"]+")
 WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 BROKEN = re.compile(r"([A-Za-z]+)-$")
-LEADERS = re.compile(r" ?(?:\. ?){4,}\.(?!\d)\s*")
+LEADERS = re.compile(r" ?(?:\.{5,}(?: \.+(?!\d))*|(?:\. ){4,}\.(?!\d))\s*")
 
 
 class Spelling:

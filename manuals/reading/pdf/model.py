@@ -138,6 +138,7 @@ class Page:
     lines: list[Line] = field(default_factory=list)
     regions: list[Table | Sidebar] = field(default_factory=list)
     label: str = ""
+    struck: str = ""  # the words that were struck through, which are in no line
 
 
 Role = Literal["paragraph", "heading", "item", "caption", "footnote", "code", "equation"]

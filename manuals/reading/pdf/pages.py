@@ -8,6 +8,7 @@ from functools import cache
 from itertools import repeat
 from pathlib import Path
 
+from manuals.reading.pdf.deletions import find_struck
 from manuals.reading.pdf.drawings import read_drawing
 from manuals.reading.pdf.lines import find_lines
 from manuals.reading.pdf.model import Page
@@ -28,11 +29,12 @@ def read_page(source: Source, index: int) -> Page:
         return Page(index + 1, sheet)
     angle = max(by_angle, key=lambda angle: len(by_angle[angle]))
     drawing = read_drawing(source.paths(index), sheet, angle)
-    tables, words = find_tables(drawing.rules, by_angle.pop(angle), angle)
+    struck, words = find_struck(drawing.rules, by_angle.pop(angle))
+    tables, words = find_tables(drawing.rules, words, angle)
     sidebars, lines = find_sidebars(drawing.panels, find_lines(words, angle), angle)
     for other, words in by_angle.items():
         lines += find_lines(words, other)
-    return Page(index + 1, sheet, angle, lines, [*tables, *sidebars])
+    return Page(index + 1, sheet, angle, lines, [*tables, *sidebars], struck=" ".join(word.text for word in struck))
 
 
 def read_pages(path: Path, source: Source, progress: Callable[[float], None]) -> list[Page]:

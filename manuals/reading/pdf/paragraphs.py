@@ -104,6 +104,8 @@ def _continues(passage: Passage, line: Line, leading: dict[float, float]) -> boo
     if marker := MARKER.match(line.text):
         # A sentence may wrap just before "(2) the slope" or "12. The".
         wrapped = full and not marker[1] and "\t" not in marker[0] and not re.search(r"[.:;]$|\b(?:and|or)$", last.text)
+        if full and last.text.count("(") > last.text.count(")"):
+            return True
         return wrapped and is_prose(last) and not MARKER.match(passage.lines[0].text) and not last.style.bold
     if _set_apart(last, line) and not (full and mid_sentence and is_prose(last)):
         return False
@@ -128,6 +130,8 @@ def is_full(line: Line, following: Line, margin: float) -> bool:
 
 def _is_row(line: Line) -> bool:
     """Whether it has cells. The gap after a marker or a number makes none, nor do those of a loosely justified line."""
+    if "....." in line.text:
+        return True
     if "\t" not in line.text:
         return False
     first, _, rest = line.text.partition("\t")
@@ -154,7 +158,8 @@ def _role(passage: Passage, body: Style) -> Role:
     first = passage.lines[0]
     if CAPTION.match(first.text):
         return "caption"
-    if not body.mono and all(run.style.mono for line in passage.lines for run in line.runs):
+    title = len(passage.lines) == 1 and first.style.bold and first.style.size >= body.size
+    if not body.mono and not title and all(run.style.mono for line in passage.lines for run in line.runs):
         return "code"
     if MARKER.match(first.text) and (LONG_WORD.search(passage.text) or "=" not in passage.text):
         return "item"

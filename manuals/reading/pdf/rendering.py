@@ -38,7 +38,11 @@ class Renderer:
         if passage.role == "heading":
             box = _box([passage])
             return Block("heading", passage.title, "", passage.page.number, passage.level, passage.number, box)
-        text, html = self._words(passage)
+        if passage.role == "equation":
+            text = "\n".join(as_text(line.runs) for line in passage.lines)
+            html = "<br>".join(as_html(line.runs) for line in passage.lines)
+        else:
+            text, html = self._words(passage)
         if passage.role in ("caption", "footnote", "equation"):
             return _placed(passage.role, text, f'<p class="{passage.role}">{html}</p>', [passage])
         return _placed("paragraph", text, f"<p>{html}</p>", [passage])

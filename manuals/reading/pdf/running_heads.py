@@ -22,7 +22,7 @@ SLOT_SHARE = 0.5  # of the rows at one height: where this many are running heads
 LINE_NUMBER_STEPS = (1, 5, 10)
 
 LABEL = re.compile(
-    r"(?<![\w.,/])(?:((?:[A-Z]{1,2}|\d{1,3}[A-Z]?) ?[-–] ?|[A-Z]\.)?(\d{1,4})|([ivxl]{1,7}|[IVXL]{1,7}))(?![\w/]|[.,]\d)"
+    r"(?<![\w.,/])(?:((?:[A-Z]{1,2}|\d{1,3}[A-Z]?)[-–]|[A-Z\d]{1,2} [-–] |[A-Z]\.)?(\d{1,4})|([ivxl]{1,7}|[IVXL]{1,7}))(?![\w/]|[.,]\d)"
 )
 NOT_A_HEAD = re.compile(r"(?:table|figure|exhibit)\s+[A-Z]?[-\d]|.*\bcontinued\b", re.I)
 BLANK_PAGE = re.compile(r"\W*(?:this )?page (?:is |was |has been )?(?:intentionally|left)[a-z ]{0,25}\W*", re.I)
@@ -138,12 +138,14 @@ def _unmark_in_text_area(edges: list[list[Candidate]]) -> None:
             pages = heights[candidate.reason, height]
             pages[candidate.page.number] = pages.get(candidate.page.number, False) or candidate.repeats
     shares = {key: fmean(pages.values()) for key, pages in heights.items()}
-    for candidate in chain.from_iterable(edges):
-        key, page = (candidate.reason, round(candidate.distance)), candidate.page.number
-        if candidate.repeats and shares[key] < SLOT_SHARE:
-            # An appendix may have margins of its own.
-            near = [heights[key][other] for other in range(page - NEARBY, page + NEARBY + 1) if other in heights[key]]
-            candidate.repeats = len(near) >= LEAST_PAGES and all(near)
+    for edge in edges:
+        for candidate in edge:
+            key, page = (candidate.reason, round(candidate.distance)), candidate.page.number
+            if candidate.repeats and shares[key] < SLOT_SHARE:
+                # An appendix may have margins of its own.
+                near = [heights[key][n] for n in range(page - NEARBY, page + NEARBY + 1) if n in heights[key]]
+                whole_row = all(other.repeats for other in edge if other.row == candidate.row)
+                candidate.repeats = len(near) >= LEAST_PAGES and all(near) and (whole_row or bool(candidate.label))
 
 
 def _mark_slots(candidates: list[Candidate]) -> None:

@@ -71,7 +71,8 @@ class Source:
         sheet = Sheet(*page.get_bbox(), page.get_rotation())  # type: ignore[call-arg]
         inks = self._from_oxide("extract_chars", index)
         glyphs = list(map(_glyph, inks))
-        if _tally("".join([glyph[3] for glyph in glyphs])) != _tally(text_page.get_text_range()):
+        turned = any(abs(angle) > 1 for angle in {glyph[6] for glyph in glyphs})  # pdf-oxide gives these no width
+        if turned or _tally("".join([glyph[3] for glyph in glyphs])) != _tally(text_page.get_text_range()):
             pairs = list(_pdfium_glyphs(text_page))
             glyphs, inks = [glyph for glyph, _ in pairs], [ink for _, ink in pairs]
         page.close()

@@ -23,7 +23,7 @@ def title_key(text: str) -> str:
 
 def prominence(style: Style, body: Style) -> int:
     """2 for type that stands out from the body, 1 for type that only differs, 0 for the body's and small print."""
-    if style.size < body.size - SMALLER or (style.mono and not body.mono):
+    if style.size < body.size - SMALLER or (style.mono and not body.mono and not style.bold):
         return 0
     if style.size >= body.size + LARGER or (style.bold and not body.bold):
         return 2
