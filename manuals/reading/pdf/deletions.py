@@ -1,5 +1,6 @@
 """Words that are struck through, as special provisions and revised editions show what no longer holds."""
 
+import re
 from bisect import bisect_left
 from operator import attrgetter
 
@@ -11,6 +12,9 @@ LOWEST, HIGHEST = 0.17, 0.45  # above the baseline: through the small letters
 THICKEST = 0.12
 OVERHANG = 0.6  # a strike ends with its words, give or take a space; the lines of a chart run on
 COVERED = 0.7  # of the strike's length is words
+
+WORD = re.compile(r"[A-Za-z]{3}")
+WORD_OR_FIGURE = re.compile(r"[A-Za-z]{2}|\d")
 
 
 def find_struck(rules: list[Box], words: list[Word]) -> tuple[list[Word], list[Word]]:
@@ -44,10 +48,8 @@ def _is_strike(left: float, right: float, thickness: float, words: list[Word]) -
 
 
 def _is_in_text(crossed: list[Word], near: list[Word]) -> bool:
-    """A lone figure with a line through it labels a contour. A deleted one has words or its replacement beside it."""
-    first = crossed[0]
+    """A lone figure with a line through it labels a contour, and a lone letter is a symbol with a bar."""
+    first, text = crossed[0], "".join(word.text for word in crossed)
     row = [word for word in near if word.baseline == first.baseline]
     replaced = any(0 <= word.left - crossed[-1].right < first.style.size for word in row)
-    return any(char.isalnum() for word in crossed for char in word.text) and (
-        replaced or any(word.text[:3].isalpha() and len(word.text) > 2 for word in row)
-    )
+    return bool(WORD_OR_FIGURE.search(text)) and (replaced or any(WORD.search(word.text) for word in row))

@@ -21,7 +21,8 @@ CONFIRMED_SHARE = 0.5  # of the passages in a style: where this many are known h
 
 WORDS = re.compile(r"[^\W\d_]{3}")
 NOT_A_TITLE = re.compile(
-    r"^.{0,30}[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
+    r"^.{0,30}[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$"
+    r"|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
     re.I,
 )
 

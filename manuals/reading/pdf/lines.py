@@ -10,7 +10,7 @@ from manuals.reading.pdf.model import Line, Run, Script, Style, Word
 
 # All in units of the type size.
 BASELINE_DRIFT = 0.1  # symbols from another font sit a little off
-SCRIPT_SIZE = 0.9
+SMALLEST_SCRIPT, SCRIPT_SIZE = 0.45, 0.9
 HIGHEST_SUPERSCRIPT, LOWEST_SUBSCRIPT = 0.62, 0.42
 HIGHEST_ON_BRACKET = 0.8
 SCRIPT_GAP = 0.45
@@ -27,7 +27,7 @@ LOOSE_DIGITS = 0.3  # equation editors set "0.67" as three pieces, a little apar
 COLUMN_STARTS = 6  # lines that start at one place
 SPLIT_NUMBER = re.compile(r"\d\.|\.\d|.[)\]]|[(\[].")
 ALPHANUMERIC = re.compile(r"[^\W_]")
-BETWEEN_WORDS = re.compile(r"(?:[a-z]{2}|\w[.,;:])[)”]? [(“]?[A-Za-z]")
+BETWEEN_WORDS = re.compile(r"(?:[a-z]{2}|\w[.,;:]) (?:[(“]?[A-Za-z]|[\d.]+ [a-z]{3})")
 
 _left = attrgetter("left")
 _size = attrgetter("style.size")
@@ -69,7 +69,7 @@ def join_across(lines: list[Line], separator: str = "\t") -> Line:
     runs, text = list(lines[0].runs), lines[0].text
     for before, line in pairwise(lines):
         near = line.left - before.right < LOOSE_SPACE * line.style.size and line.style.size == before.style.size
-        between = " " if near and BETWEEN_WORDS.search(f"{before.text[-3:]} {line.text[:2]}") else separator
+        between = " " if near and BETWEEN_WORDS.match(f"{before.text.rstrip(')”')[-2:]} {line.text}") else separator
         runs += [Run(between, runs[-1].style), *line.runs]
         text += between + line.text
     main = max(lines, key=lambda line: len(line.text))
@@ -126,15 +126,16 @@ def _adopt(host: list[Word], guests: list[Word], baseline: float, text_size: flo
     staying = []
     for word in guests:
         place = bisect_left(host, word.left, key=_left)
-        for neighbour in host[max(place - 1, 0) : place + 1]:
+        neighbours = host[max(place - 1, 0) : place + 1]
+        if word.style.size < SMALLEST_SCRIPT * text_size or any(_covers(other, word) for other in neighbours):
+            neighbours = []
+        for neighbour in neighbours:
             gap = max(word.left - neighbour.right, neighbour.left - word.right)
             size = text_size if neighbour.script else min(neighbour.style.size, text_size)
             rise = (baseline - word.baseline) / size
             on_bracket = neighbour.text[-1] in ")]" or (neighbour.script and neighbour.baseline == word.baseline)
             highest = HIGHEST_ON_BRACKET if on_bracket and word.left > neighbour.left else HIGHEST_SUPERSCRIPT
             if gap > SCRIPT_GAP * size or not -LOWEST_SUBSCRIPT < rise < highest:
-                continue
-            if gap < -OVERLAP * size and not neighbour.script:
                 continue
             if word.style.size <= SCRIPT_SIZE * size:
                 word.script = "sup" if rise > 0 else "sub"
@@ -145,6 +146,10 @@ def _adopt(host: list[Word], guests: list[Word], baseline: float, text_size: flo
         else:
             staying.append(word)
     return staying
+
+
+def _covers(word: Word, other: Word) -> bool:
+    return not word.script and min(word.right, other.right) - max(word.left, other.left) > OVERLAP * word.style.size
 
 
 def _line(words: list[Word], angle: int) -> Line:

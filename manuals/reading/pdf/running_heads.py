@@ -22,7 +22,8 @@ SLOT_SHARE = 0.5  # of the rows at one height: where this many are running heads
 LINE_NUMBER_STEPS = (1, 5, 10)
 
 LABEL = re.compile(
-    r"(?<![\w.,/])(?:((?:[A-Z]{1,2}|\d{1,3}[A-Z]?)[-–]|[A-Z\d]{1,2} [-–] |[A-Z]\.)?(\d{1,4})|([ivxl]{1,7}|[IVXL]{1,7}))(?![\w/]|[.,]\d)"
+    r"(?<![\w.,/])(?:((?:[A-Z]{1,2}|\d{1,3}[A-Z]?)[-–]|[A-Z\d]{1,2} [-–] |[A-Z]\.)?(\d{1,4})"
+    r"|([ivxl]{1,7}|[IVXL]{1,7}))(?![\w/]|[.,]\d)"
 )
 NOT_A_HEAD = re.compile(r"(?:table|figure|exhibit)\s+[A-Z]?[-\d]|.*\bcontinued\b", re.I)
 BLANK_PAGE = re.compile(r"\W*(?:this )?page (?:is |was |has been )?(?:intentionally|left)[a-z ]{0,25}\W*", re.I)
