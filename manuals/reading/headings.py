@@ -161,11 +161,17 @@ def _unstyled_headings(flow: Flow, body_size: float) -> set[int]:
         elif following.level or id(following) in found:
             leads = _type(member) > _type(following) or _is_section_number(number) or (bool(number) and not styled)
         else:
-            is_next_step = bool(member.marker and following.marker) and following.indent <= member.indent
-            leads = id(following) not in candidates and following.role != "title" and not is_next_step
+            leads = id(following) not in candidates and following.role != "title" and not _are_steps(member, following)
         if leads:
             found.add(id(member))
     return found
+
+
+def _are_steps(one: Paragraph, following: Paragraph) -> bool:
+    """Whether they are neighbours in a list, of which the first happens to be bold."""
+    if not one.marker or not following.marker or following.indent > one.indent:
+        return False
+    return _is_section_number(_number_and_title(one)[0]) == _is_section_number(_number_and_title(following)[0])
 
 
 def _is_displayed(paragraph: Paragraph, body_size: float) -> bool:

@@ -18,6 +18,7 @@ Role = Literal["", "title", "caption", "quote", "equation", "contents"]
 CAPTION = re.compile(r"(?i:figure|fig\.|table|exhibit|chart|photo)\s+[A-Z]?[-.]?\d[\w.\-–‑]*(?:\s*[:–—-]|\s+[A-Z(]|$)")
 TYPED_MARKER = re.compile(r"\s*(?:[•·▪■◦●➢]\s*|[-–*o]\t\s*|(\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})[.)]) *\t\s*)(?=\S)")
 SPACED_GAP = re.compile(r"(?:[^\s.:?!]|\d\.) {3,}(?=\S)")
+TYPEWRITTEN_SHARE = 0.8  # even a programmer's manual has more prose than the rest
 TABBED_ROWS = 3  # fewer lines with the same tabs may be chance
 
 
@@ -58,11 +59,22 @@ class Paragraph:
     def is_preformatted(self) -> bool:
         """Code, or columns that were lined up with the space bar."""
         is_spaced = "   " in self.text and len(SPACED_GAP.findall(self.text)) > 1
-        return self.is_code or (is_spaced and not any(span.html or span.link for span in self.spans))
+        return (is_spaced or self.is_code) and not any(
+            span.html or span.link or span.look.struck for span in self.spans
+        )
 
 
 # Tables, text boxes and notes are blocks already.
 Flow = list[Paragraph | Block]
+
+
+def clear_typewriter_font(flow: Flow) -> None:
+    """In specifications that are set in a typewriter font throughout, that font does not mean code."""
+    paragraphs = [member for member in flow if isinstance(member, Paragraph)]
+    typed = sum(len(paragraph.text) for paragraph in paragraphs if paragraph.is_code)
+    if typed > TYPEWRITTEN_SHARE * sum(len(paragraph.text) for paragraph in paragraphs):
+        for span in (span for paragraph in paragraphs for span in paragraph.spans):
+            span.look = span.look._replace(monospaced=False)
 
 
 def make_blocks(flow: Flow) -> list[Block]:

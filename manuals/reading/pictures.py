@@ -30,7 +30,8 @@ def is_metafile(content: bytes) -> bool:
 def draw_metafiles(metafiles: Sequence[bytes]) -> list[bytes | None]:
     """Each as a PNG. All go in one call, since LibreOffice is slow to start."""
     # LibreOffice's own PNG is a whole sheet of paper, too coarse to read, so the drawing is taken from its PDF.
-    return [pdf and _drawing_on_page(pdf) for pdf in convert(metafiles, "emf", "pdf")]
+    # Its WMF filter reads EMF too, but not the other way round.
+    return [pdf and _drawing_on_page(pdf) for pdf in convert(metafiles, "wmf", "pdf")]
 
 
 def _drawing_on_page(pdf: bytes) -> bytes | None:

@@ -1,11 +1,13 @@
 """Printed tables of contents among paragraphs. Left in, they would match every search that a heading matches."""
 
 import re
+from functools import cache
 
 from manuals.reading.blocks import Removal
 from manuals.reading.paragraphs import Flow, Paragraph
 
 TITLE = re.compile(r"(?:table of )?contents?|(?:list|table) of (?:figures|tables|exhibits|appendices)|index", re.I)
+AMBIGUOUS_TITLES = ("contents", "content", "index")  # of a mix or a soil, perhaps, above a table of values
 COLUMN_HEADS = re.compile(r"(?:(?:section|chapter|figure|table|title|no\.|page)\s*)+", re.I)
 PAGE_REFERENCE = re.compile(r"(?:\t|\.\.|…|\. \.) ?(?:\w{1,3}[-–])?(?:\d{1,4}|[ivx]{1,5})$")
 ENDING = 16  # characters: enough to hold a page reference
@@ -17,13 +19,18 @@ def remove_contents(flow: Flow) -> tuple[Flow, list[Removal]]:
     removed: list[Paragraph] = []
     waiting: list[Paragraph] = []  # a title, until an entry follows it
     in_contents = False
+    targets = cache(lambda: _targets(flow))
     for member in flow:
         paragraph = member if isinstance(member, Paragraph) else None
         text = paragraph.text if paragraph else ""
         if paragraph and (TITLE.fullmatch(text) or ((waiting or in_contents) and COLUMN_HEADS.fullmatch(text))):
             waiting.append(paragraph)
             continue
-        is_typed_entry = bool((waiting or in_contents) and PAGE_REFERENCE.search(text[-ENDING:]))
+        is_typed_entry = bool(
+            paragraph and not paragraph.level and (waiting or in_contents) and PAGE_REFERENCE.search(text[-ENDING:])
+        )
+        if is_typed_entry and waiting and waiting[0].text.lower() in AMBIGUOUS_TITLES:
+            is_typed_entry = _letters(text[:-ENDING] + PAGE_REFERENCE.sub("", text[-ENDING:])) in targets()
         in_contents = paragraph is not None and (paragraph.role == "contents" or is_typed_entry)
         if paragraph and in_contents:
             removed += [*waiting, paragraph]
@@ -31,3 +38,15 @@ def remove_contents(flow: Flow) -> tuple[Flow, list[Removal]]:
             kept += [*waiting, member]
         waiting = []
     return [*kept, *waiting], [Removal("printed contents", each.text, each.page) for each in removed]
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+def _targets(flow: Flow) -> set[str]:
+    """The letters of each paragraph that an entry could point to."""
+    paragraphs = (
+        each for each in flow if isinstance(each, Paragraph) and not PAGE_REFERENCE.search(each.text[-ENDING:])
+    )
+    return {_letters(text) for each in paragraphs for text in (each.text, each.marker + each.text)}

@@ -11,8 +11,9 @@ Script = Literal["", "sup", "sub"]
 
 RAISED = dict(zip("0123456789+-−–=()n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ", strict=True))
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-# Raised by custom alone: these mean the same on the line.
-MEANS_THE_SAME = re.compile(r"st|nd|rd|th|TM|\W*", re.I)
+# Raised by custom, and no exponents: "4th", and a letter that stands in for the degree sign.
+AFTER_NUMBER = {"st": "st", "nd": "nd", "rd": "rd", "th": "th", "o": "°"}
+PHRASE = re.compile(r"(?:\b[^\W\d]{2,}\W+){2}[^\W\d]{2}")  # small print that was made by raising or lowering it
 WEB_LINK = re.compile(r"https?://|mailto:", re.I)
 
 
@@ -42,7 +43,7 @@ def raised(text: str) -> str:
     core = text.strip()
     if core and all(character in RAISED for character in core):
         return "".join(RAISED.get(character, character) for character in text)
-    if MEANS_THE_SAME.fullmatch(core):
+    if not any(map(str.isalnum, core)) or core == "TM":
         return text
     return text.replace(core, f"^({core})")
 
@@ -63,11 +64,18 @@ def _joined(spans: Iterable[Span]) -> list[Span]:
 
 def plain_text(spans: Iterable[Span]) -> str:
     """Struck-out words are left out: without their line, they would read as if they were in force."""
-    pieces = []
+    pieces: list[str] = []
     kept = (span for span in spans if not span.look.struck)
     for script, group in groupby(kept, lambda span: "" if span.html else span.look.script):
         text = "".join(span.text for span in group)
-        pieces.append(raised(text) if script == "sup" else lowered(text) if script else text)
+        if not script or PHRASE.search(text):
+            pieces.append(text)
+        elif script == "sub":
+            pieces.append(lowered(text))
+        elif pieces and pieces[-1][-1:].isdecimal() and (ending := text.rstrip().lower()) in AFTER_NUMBER:
+            pieces.append(AFTER_NUMBER[ending] + text[len(ending) :])
+        else:
+            pieces.append(raised(text))
     return "".join(pieces)
 
 

@@ -37,17 +37,17 @@ def _sequence(element: Element | None) -> Math:
             pieces += [" ", part, " "]  # a mixed number
         elif is_fraction and (before not in LOOSE_OPERATORS or after not in LOOSE_OPERATORS + ")]}" or after == "("):
             pieces += ["(", part, ")"]
-        elif (item.tag != M + "r" and index and _would_run_together(*parts[index - 1], part)) or (
-            index and parts[index - 1][0].tag != M + "r" and _would_run_together(*parts[index - 1], part)
-        ):
+        elif index and _would_run_together(*parts[index - 1], item, part):
             pieces += [" ", part]
         else:
             pieces.append(part)
     return _join(pieces)
 
 
-def _would_run_together(item: Element, before: Math, part: Math) -> bool:
-    return part.text[0].isalnum() and (before.text[-1].isalnum() or item.tag in (M + "rad", M + "nary"))
+def _would_run_together(earlier: Element, before: Math, item: Element, part: Math) -> bool:
+    if earlier.tag == item.tag == M + "r":
+        return False  # pieces of one word or number
+    return part.text[0].isalnum() and (before.text[-1].isalnum() or earlier.tag in (M + "rad", M + "nary"))
 
 
 def read_math(element: Element) -> Math:

@@ -16,6 +16,7 @@ class Field:
     start: Element
     instruction: str = ""
     in_result: bool = False
+    has_result: bool = False
 
     @property
     def name(self) -> str:
@@ -61,4 +62,5 @@ def _equation(code: str) -> str:
     code = re.sub(rf"\\s\\up\s*\d*\s*\({term}\)", r"^(\1)", code, flags=re.I)
     code = re.sub(rf"\\s\\do\s*\d*\s*\({term}\)", r"_(\1)", code, flags=re.I)
     code = re.sub(rf"\\r\s*\([,;]?{term}\)", r"√(\1)", code, flags=re.I)
+    code = re.sub(r"\\f\s*\((\d+)[,;] ?(\d+)\)$", r" \1/\2", code, flags=re.I)  # it may follow a whole number
     return re.sub(rf"\\f\s*\({term}[,;]{term}\)", r"((\1)/(\2))", code, flags=re.I)

@@ -9,7 +9,7 @@ from core.errors import Refusal
 from manuals.reading.blocks import Block, Document, Removal
 from manuals.reading.cover import CoverLine, read_cover
 from manuals.reading.headings import mark_headings
-from manuals.reading.paragraphs import Flow, Paragraph, make_blocks
+from manuals.reading.paragraphs import Flow, Paragraph, clear_typewriter_font, make_blocks
 from manuals.reading.printed_contents import remove_contents
 from manuals.reading.word.counters import Counters
 from manuals.reading.word.drawings import Drawings
@@ -33,7 +33,7 @@ def read_word(path: Path) -> Document:
         _settle([package.main, *notes], document)
         shared = _shared(package, notes)
         body, pages = child(package.main.root, W + "body"), Pages()
-        flow = [] if body is None else Story(shared, package.main, pages, body).read(body)
+        flow = [] if body is None else Story(shared, package.main, pages, body).read(body, with_notes=True)
         running = _report_margins(package, document)
         page_count = _stated_page_count(package)
     flow, contents = remove_contents(flow)
@@ -41,6 +41,7 @@ def read_word(path: Path) -> Document:
         raise Refusal("The document is empty. Check that it is the right file.")
     document.cover = read_cover(_cover_lines(flow + shared.boxed), running)
     _mark_cover(flow)
+    clear_typewriter_font(flow)
     document.blocks = make_blocks(mark_headings(flow))
     document.pictures = shared.drawings.pictures
     document.removed += contents + shared.removed

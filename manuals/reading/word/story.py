@@ -27,6 +27,7 @@ NOTE_REFERENCES = (W + "footnoteReference", W + "endnoteReference")
 DRAWINGS = (W + "drawing", W + "pict", W + "object")
 EQUATIONS = (M + "oMath", M + "oMathPara")
 TYPED_REST = re.compile(r"[.-]?\d")  # of a number whose start is automatic: "1." and "0"
+PROMPT = re.compile(r"click (?:or tap )?(?:here )?to enter|choose an? (?:item|building block)", re.I)
 TWIPS = 20  # to the point
 DEPTH_POINTS = 0.01  # keeps the levels of a list apart where they all have one indent
 
@@ -68,21 +69,29 @@ class Story:
         sections = list(root.iter(W + "sectPr"))
         self._next_section = dict(pairwise(sections))
 
-    def read(self, container: Element) -> Flow:
+    def read(self, container: Element, with_notes: bool = False) -> Flow:
+        """`with_notes` puts each note after the paragraph or table that cites it."""
         flow: Flow = []
         for element in container:
             tag = element.tag
             if tag == PARAGRAPH:
                 flow += self._paragraph(element)
             elif tag == TABLE:
-                flow += read_table(element, self._cell, self._pages)
+                flow += self._table(element)
             elif tag in WRAPPERS and not self._is_prompt(element):
-                flow += self.read(element)
+                flow += self.read(element, with_notes)
             elif tag == W + "altChunk":
                 self._shared.problems["Inserted files are left out until the document is saved from Word"] += 1
-            if self._shared.cited and container.tag == W + "body":
+            if with_notes:
                 flow += self._shared.cited
                 self._shared.cited = []
+        return flow
+
+    def _table(self, table: Element) -> Flow:
+        style = self._shared.styles.resolve(value(table, W + "tblPr", W + "tblStyle"))
+        flow, covered = read_table(table, self._cell, self._pages, "firstRow" in style)
+        for text in covered:
+            self._remove("hidden under a merged cell", text)
         return flow
 
     def _cell(self, cell: Element) -> Flow:
@@ -91,8 +100,8 @@ class Story:
         return flow
 
     def _is_prompt(self, element: Element) -> bool:
-        """An empty content control shows "Click or tap here to enter text", which Word does not count as text."""
-        if child(element, W + "sdtPr", W + "showingPlcHdr") is None:
+        """The words count too, since programs that fill in a content control often leave it marked as empty."""
+        if child(element, W + "sdtPr", W + "showingPlcHdr") is None or not PROMPT.match(words(element)):
             return False
         self._remove("prompt of an empty form field", words(element))
         return True
@@ -159,7 +168,7 @@ class Story:
                 address, anchor = self._part.target(element.get(R + "id")), element.get(W + "anchor")
                 self._inline(element, draft, f"{address}#{anchor}" if anchor else address)
             elif tag == W + "fldSimple":
-                self._fields.append(Field(element, element.get(W + "instr", ""), in_result=len(element) > 0))
+                self._fields.append(Field(element, element.get(W + "instr", ""), in_result=True))
                 self._inline(element, draft, link)
                 self._end_field(draft, Look())
             elif len(element) and not str(tag).endswith("Pr") and not self._is_prompt(element):
@@ -199,11 +208,15 @@ class Story:
         for open_field in self._fields:
             if not open_field.in_result:
                 return
+            open_field.has_result = True
             span.link = span.link or open_field.link
             draft.is_generated |= open_field.name in GENERATED_LISTS and not span.text.isspace()
         if span.html or not span.text.isspace():
             page = self._pages.write()
             draft.page = draft.page or page
+        last = draft.spans[-1] if draft.spans else None
+        if last and (last.html or span.html) and last.text[-1:].isalnum() and span.text[:1].isalnum():
+            draft.spans.append(Span(" "))  # 1 and the equation 1/2 are not 11/2
         draft.spans.append(span)
 
     def _field_mark(self, mark: Element, draft: Draft, look: Look) -> None:
@@ -221,7 +234,7 @@ class Story:
         ended = self._fields.pop()
         if ended.name in UNSAVED_NUMBERS:
             self._shared.problems["Numbers made by LISTNUM or AUTONUM fields are missing"] += 1
-        if (not ended.in_result or ended.name.startswith("FORM")) and (text := ended.drawn_text()):
+        if not ended.has_result and (text := ended.drawn_text()):
             self._add(draft, Span(text, look))
 
     def _aside_story(self, container: Element, part: Part) -> Flow:

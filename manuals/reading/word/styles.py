@@ -82,6 +82,8 @@ class Styles:
                 found["name"] = value(style, W + "name").lower()
                 if built_in := re.fullmatch(r"heading ?([1-9])", found["name"]):
                     found["outlineLvl"] = str(int(built_in[1]) - 1)
+                if style.find(f"{W}tblStylePr[@{W}type='firstRow']") is not None:
+                    found["firstRow"] = "1"  # a table style that sets its first row apart
                 found |= read_properties(child(style, W + "rPr")) | read_properties(child(style, W + "pPr"))
             self._resolved[identifier] = found
         return self._resolved[identifier]

@@ -1,7 +1,7 @@
 """Word's tables, with their merged cells."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from manuals.reading.grids import Cell, table_block
@@ -14,24 +14,40 @@ MAX_COLUMNS = 1000  # Word allows 63 cells in a row, on a grid that may be finer
 LAYOUT_COLUMNS = 2  # a table that is no wider and holds headings lays out a page: its cells are not data
 
 
-def read_table(table: Element, read_cell: Callable[[Element], Flow], pages: Pages) -> Flow:
+@dataclass(slots=True)
+class Slot:
+    """A cell as the file has it, before it is merged with the one above."""
+
+    flow: Flow
+    width: int
+    continues_above: bool
+
+
+def read_table(
+    table: Element, read_cell: Callable[[Element], Flow], pages: Pages, styles_first_row: bool
+) -> tuple[Flow, list[str]]:
+    """The table, and the texts of cells that a merged cell covers, which Word does not show."""
     rows = list(_within(table, W + "tr"))
     flows = [_read_row(row, read_cell, pages) for row in rows]
     members = [member for row in flows for _, flow in row for member in flow]
-    if not members:
-        return []
-    page = members[0].page
-    if _is_layout(flows):
-        return members
+    if not members or _is_layout(flows):
+        return members, []
     grid: list[list[Cell]] = []
     above: dict[int, Cell] = {}
+    covered: list[str] = []
     for row, cells in zip(rows, flows, strict=True):
-        own, above = _place(cells, _columns(child(row, W + "trPr"), "gridBefore", 0), above)
+        own, above = _place(_joined_across(cells), _columns(child(row, W + "trPr"), "gridBefore", 0), above, covered)
         grid.append(own)
-    header_rows = len(list(takewhile(lambda row: is_on(row, W + "trPr", W + "tblHeader"), rows)))
-    if header_rows in (0, len(rows)):
-        header_rows = len(list(takewhile(_is_bold, flows))) % len(rows)
-    return [table_block(grid, header_rows, page)]
+    repeated = len(list(takewhile(lambda row: is_on(row, W + "trPr", W + "tblHeader"), rows)))
+    bold = len(list(takewhile(_is_bold, flows)))
+    styled = int(styles_first_row and _shows_first_row(table))
+    header_rows = next((count for count in (repeated, bold, styled) if 0 < count < len(rows)), 0)
+    return [table_block(grid, header_rows, members[0].page)], covered
+
+
+def _shows_first_row(table: Element) -> bool:
+    options = child(table, W + "tblPr", W + "tblLook")
+    return options is not None and options.get(W + "firstRow") in ("1", "true")
 
 
 def _within(parent: Element, tag: str) -> Iterator[Element]:
@@ -52,7 +68,7 @@ def _read_row(row: Element, read_cell: Callable[[Element], Flow], pages: Pages) 
 
 
 def _is_layout(rows: list[list[tuple[Element, Flow]]]) -> bool:
-    """Whether headings lead text inside single cells, or sit in a box of their own."""
+    """Whether it is one row or one column with headings in it, as in a banner or a boxed section."""
     if max(map(len, rows)) > LAYOUT_COLUMNS:
         return False
     flows = [flow for row in rows for _, flow in row if flow]
@@ -73,29 +89,37 @@ def _continues(properties: Element | None, merge: str) -> bool:
     return child(properties, W + merge) is not None and value(properties, W + merge) != "restart"
 
 
+def _joined_across(cells: list[tuple[Element, Flow]]) -> list[Slot]:
+    """Older files merge across a row by marking each further cell, not with a width."""
+    slots: list[Slot] = []
+    for element, flow in cells:
+        properties = child(element, W + "tcPr")
+        width = _columns(properties, "gridSpan", 1)
+        if slots and _continues(properties, "hMerge"):
+            slots[-1].width += width
+            slots[-1].flow += flow
+        else:
+            slots.append(Slot(flow, width, _continues(properties, "vMerge")))
+    return slots
+
+
 def _place(
-    cells: list[tuple[Element, Flow]], column: int, above: dict[int, Cell]
+    slots: list[Slot], column: int, above: dict[int, Cell], covered: list[str]
 ) -> tuple[list[Cell], dict[int, Cell]]:
     """The cells that start in this row, and by column all that reach it."""
     own = [Cell("", "", 0, column)] if column else []
     reaching: dict[int, Cell] = {}
-    merged: list[tuple[Element | None, int, Flow]] = []
-    for element, flow in cells:
-        properties = child(element, W + "tcPr")
-        width = _columns(properties, "gridSpan", 1)
-        if merged and _continues(properties, "hMerge"):
-            properties, earlier_width, earlier_flow = merged.pop()
-            width, flow = width + earlier_width, earlier_flow + flow
-        merged.append((properties, width, flow))
-    for properties, width, flow in merged:
+    for slot in slots:
+        text, html = _contents(slot.flow)
         cell = above.get(column)
-        if cell and cell.colspan == width and _continues(properties, "vMerge"):
-            cell.rowspan += 1  # Word shows nothing of a covered cell, whatever it holds
+        if cell and cell.colspan == slot.width and slot.continues_above:
+            cell.rowspan += 1
+            covered.append(text)
         else:
-            cell = Cell(*_contents(flow), column, width)
+            cell = Cell(text, html, column, slot.width)
             own.append(cell)
         reaching[column] = cell
-        column += width
+        column += slot.width
     return own, reaching
 
 
