@@ -1,5 +1,6 @@
 """The work that needs only one page, and its spread over processes."""
 
+import gc
 import multiprocessing
 import os
 from collections.abc import Callable, Iterator
@@ -51,7 +52,8 @@ def _batches(path: Path, source: Source) -> Iterator[list[Page]]:
     if processes < 2 or multiprocessing.current_process().daemon:
         yield from ([read_page(source, index) for index in batch] for batch in batches)
         return
-    with ProcessPoolExecutor(processes) as pool:
+    # Workers make millions of small objects without cycles, and looking for cycles took a sixth of their time.
+    with ProcessPoolExecutor(processes, initializer=gc.disable) as pool:
         yield from pool.map(_read_batch, repeat(path), batches)
 
 

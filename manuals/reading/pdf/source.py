@@ -8,7 +8,7 @@ import ctypes
 import math
 import unicodedata
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -52,7 +52,7 @@ class Source:
         self.pdfium = _open(path)
         self.oxide: Any = None
         pdf_oxide.disable_logging()
-        with suppress(OSError, RuntimeError, ValueError):
+        with _oxide_may_fail():
             self.oxide = pdf_oxide.PdfDocument(str(path))
 
     def __len__(self) -> int:
@@ -90,10 +90,21 @@ class Source:
         return marks
 
     def _from_oxide(self, method: str, index: int) -> list[Any]:
+        found: list[Any] = []
         if self.oxide is not None:
-            with suppress(OSError, RuntimeError, ValueError):
-                return list(getattr(self.oxide, method)(index))
-        return []
+            with _oxide_may_fail():
+                found = getattr(self.oxide, method)(index)
+        return found
+
+
+@contextmanager
+def _oxide_may_fail() -> Iterator[None]:
+    """PDFium then supplies the text. A Rust panic is no `Exception`, and its class cannot be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if not isinstance(error, OSError | RuntimeError | ValueError) and type(error).__name__ != "PanicException":
+            raise
 
 
 def _open(path: Path) -> Any:
