@@ -45,8 +45,10 @@ def main(sections: int) -> None:
     django.setup()
     from django.db import transaction
 
+    from manuals.drafting import Destination
+    from manuals.importing import store_files
     from manuals.models import SourceFile
-    from manuals.publishing import Destination, Incoming, publish_files
+    from manuals.sections import OutlinedFile
     from ontology.revisions import current_graph
     from portal import pipeline
 
@@ -56,7 +58,7 @@ def main(sections: int) -> None:
         document = manual(number, min(SECTIONS_IN_A_MANUAL, sections - start), labels)
         with transaction.atomic():
             source = SourceFile.objects.create(name=f"{number}.pdf", sha256=str(number))
-            publish_files([Incoming(source, document)], Destination(f"Generated manual {number}"), None)
+            store_files([OutlinedFile(source, document)], Destination(f"Generated manual {number}"), None, publish=True)
     started = time.perf_counter()
     pipeline.catch_up()
     print(time.perf_counter() - started)

@@ -9,6 +9,9 @@ from django.template.response import TemplateResponse
 
 from core.models import HistoryEntry
 
+# What a deletion takes with it, the counts, the permissions that it lacks, and what prevents it.
+Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
+
 
 def signed_in(request: HttpRequest) -> User:
     if not isinstance(request.user, User):

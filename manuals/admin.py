@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
-from core.admin import WithHistory, admin_page, signed_in
+from core.admin import Deletion, WithHistory, admin_page, signed_in
+from manuals.drafting import Destination
 from manuals.editing import delete_chapter, delete_manual, describe_manual
 from manuals.forms import ManualForm, MoreFilesForm, NewManualForm
 from manuals.importing import start_import
 from manuals.models import Edition, Manual, Section
-from manuals.publishing import Destination
 
 
 @admin.register(Manual)
@@ -44,14 +44,12 @@ class ManualAdmin(WithHistory):
         describe_manual(obj, form.edition, signed_in(request))
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        edition = context["original"].editions.first()
+        edition = context["adminform"].form.edition
         chapters = edition.sections.filter(depth=1).select_related("item", "source").defer("html", "item__text")
         context.update(chapters=chapters, sources=edition.sources.all(), show_save_and_add_another=False)
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def get_deleted_objects(
-        self, objs: Any, request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         doomed = [f"{manual}, with all its editions, sections and files" for manual in objs]
         return doomed, {"manuals": len(doomed)}, set(), []
 
@@ -75,16 +73,19 @@ class ManualAdmin(WithHistory):
         if not self.has_change_permission(request):
             raise PermissionDenied
         manual = get_object_or_404(Manual, pk=pk)
-        return self._upload(request, MoreFilesForm, f"Add chapters or an edition to {manual}", manual.title)
+        return self._upload(request, MoreFilesForm, f"Add chapters or an edition to {manual}", manual.pk)
 
     def _upload(
-        self, request: HttpRequest, kind: type[NewManualForm | MoreFilesForm], heading: str, title: str = ""
+        self, request: HttpRequest, kind: type[NewManualForm | MoreFilesForm], heading: str, manual: int | None = None
     ) -> HttpResponse:
         form = kind(request.POST, request.FILES) if request.method == "POST" else kind()
         if not form.is_valid():
             return admin_page(self, request, "admin/upload.html", title=heading, form=form)
-        to = Destination(form.cleaned_data.get("title", title), form.cleaned_data["edition"])
-        return redirect("admin:job_progress", start_import(form.cleaned_data["uploads"], to, signed_in(request)).pk)
+        to = Destination(
+            form.cleaned_data.get("title", ""), form.cleaned_data["edition"], manual, new_manual=not manual
+        )
+        job = start_import(form.cleaned_data["uploads"], to, signed_in(request), publish=True)
+        return redirect("admin:job_progress", job.pk)
 
     def delete_chapter_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):

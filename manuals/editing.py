@@ -9,8 +9,7 @@ from django.db import transaction
 from core.history import record
 from core.models import Collection
 from core.storage import delete_folder
-from manuals.models import Edition, Manual, Reading, Section, SourceFile
-from manuals.reading.blocks import Document
+from manuals.models import Edition, Manual, Section, SourceFile
 from manuals.sections import delete_items
 
 
@@ -38,21 +37,8 @@ def delete_chapter(chapter: Section, user: User | None) -> None:
     """Delete a top section with all below it. Its file goes too, unless other chapters come from it."""
     manual = Manual.objects.select_for_update().get(pk=chapter.edition.manual_id)
     record(user, manual, f"Deleted “{chapter}” from “{manual}”")
-    source = chapter.source
-    others = source.sections.filter(depth=1).exclude(pk=chapter.pk)
-    if not others.exists():
-        delete_sources([source])
-        return
-    # The blocks remember it, so that it does not return when sections are made from them again.
-    reading = Reading.objects.get(source=source)
-    document = Document.from_json(reading.document)
-    document.blocks[chapter.block].excluded = True
-    reading.document = document.as_json()
-    reading.save()
-    doomed = source.sections.filter(position__gte=chapter.position)
-    if following := others.filter(position__gt=chapter.position).first():
-        doomed = doomed.filter(position__lt=following.position)
-    delete_items(doomed.values_list("pk", flat=True))
+    delete_items(chapter.with_subsections().values_list("pk", flat=True))
+    delete_sources(chapter.edition.sources.filter(sections=None))
 
 
 def delete_sources(sources: Iterable[SourceFile]) -> None:

@@ -47,7 +47,7 @@ class NewManualForm(forms.Form):
 
 class MoreFilesForm(forms.Form):
     uploads = ManualFilesField(
-        help_text="A file replaces the one with the same name or the same chapters. The other chapters stay."
+        help_text="A chapter replaces the one with its number or title. The other chapters stay."
     )
     edition = forms.CharField(
         label="New edition",
@@ -69,5 +69,5 @@ class ManualForm(forms.ModelForm):  # type: ignore[type-arg]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.edition: Edition = self.instance.editions.first()
+        self.edition: Edition = self.instance.latest_edition or self.instance.editions.first()
         self.initial.update(edition_name=self.edition.name, year=self.edition.year)

@@ -34,6 +34,11 @@ class Manual(models.Model):
         return reverse("manual", args=[self.slug])
 
     @property
+    def latest_edition(self) -> "Edition | None":
+        """Of those in force."""
+        return self.editions.filter(collection__status=Collection.Status.IN_FORCE).first()
+
+    @property
     def short_name_list(self) -> list[str]:
         return [name.strip() for name in self.short_names.split(",") if name.strip()]
 
@@ -41,6 +46,10 @@ class Manual(models.Model):
 class Edition(models.Model):
     manual = models.ForeignKey(Manual, models.CASCADE, related_name="editions")
     collection = models.OneToOneField(Collection, models.CASCADE, related_name="edition", editable=False)
+    # The edition that was the latest when this one was made. Its sections pass their keys on.
+    base = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
+    # A draft that holds only some chapters, which go into its base when it is published.
+    partial = models.BooleanField(default=False, editable=False)
     name = models.CharField(max_length=100, blank=True)
     year = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1800), MaxValueValidator(2200)]
@@ -52,6 +61,10 @@ class Edition(models.Model):
 
     def __str__(self) -> str:
         return self.name or str(self.year or "Undated")
+
+    @property
+    def is_draft(self) -> bool:
+        return self.collection.status == Collection.Status.DRAFT
 
 
 def new_folder() -> str:
@@ -65,6 +78,7 @@ class SourceFile(models.Model):
     name = models.TextField()
     folder = models.CharField(max_length=60, default=new_folder)  # in the file store
     sha256 = models.CharField(max_length=64, db_index=True)
+    cover_title = models.TextField(blank=True)  # by which a revised file is known, whatever the manual is called now
     position = models.PositiveIntegerField(default=0)
     warnings = models.JSONField(default=list)
     added = models.DateTimeField(auto_now_add=True)
@@ -108,14 +122,11 @@ class Ancestor(NamedTuple):
 
 
 class Section(models.Model):
-    # Positions are this far apart from one file to the next, so that adding a file does not renumber the others.
-    POSITIONS_IN_A_FILE = 1_000_000
-
     item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="section")
     edition = models.ForeignKey(Edition, models.CASCADE, related_name="sections", db_index=False)
     source = models.ForeignKey(SourceFile, models.CASCADE, related_name="sections")
     parent = models.ForeignKey("self", models.DO_NOTHING, null=True, related_name="children")
-    position = models.BigIntegerField()  # reading order within the edition
+    position = models.PositiveIntegerField()  # reading order within the edition
     depth = models.PositiveSmallIntegerField()
     number = models.TextField(blank=True)
     block = models.PositiveIntegerField()  # the index of its first block in the file
@@ -134,6 +145,11 @@ class Section(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("section", args=[self.item.key_id])
+
+    def with_subsections(self) -> "models.QuerySet[Section]":
+        onward = Section.objects.filter(edition=self.edition_id, position__gte=self.position)
+        end = onward.filter(depth__lte=self.depth).exclude(pk=self.pk).values_list("position", flat=True).first()
+        return onward if end is None else onward.filter(position__lt=end)
 
     @property
     def ancestors(self) -> list[Ancestor]:

@@ -1,135 +1,167 @@
-"""Storing a file's outline as sections."""
+"""Storing the outlines of a draft's files as sections."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PurePath
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 
 from core import pending
+from core.errors import Refusal
 from core.models import Item, Key, Pending
+from manuals.chapters import Chapter, ChapterFile, arranged
 from manuals.keys import Likeness, carried_keys, new_key, text_hash
-from manuals.models import Edition, Section, SourceFile
+from manuals.models import LONGEST_TITLE, Edition, Section, SourceFile
 from manuals.reading.blocks import Document
 from manuals.reading.outline import Part, outline
 
 BATCH = 1000
 
 
-@dataclass(slots=True)
-class Draft:
-    """A section with everything worked out that needs no database, so that the write is short."""
-
+@dataclass(slots=True, eq=False)
+class NewSection:
     source: SourceFile
     part: Part
-    parent: "Draft | None"
+    parent: "NewSection | None"
     text: str
     html: str
     page_label: str
     likeness: Likeness
 
 
-def drafts_of(source: SourceFile, document: Document) -> list[Draft]:
-    drafts: list[Draft] = []
-    labels = dict(enumerate(document.page_labels, start=1))
-    for part in outline(document.blocks, document.cover.title or name_as_title(source.name)):
-        parent = None if part.parent is None else drafts[part.parent]
-        above = (*parent.likeness.above, parent.likeness.title) if parent else ()
-        text = part.text
-        likeness = Likeness(part.number, part.title.casefold(), above, text_hash(text))
-        drafts.append(Draft(source, part, parent, text, part.html, labels.get(part.page or 0, ""), likeness))
-    return drafts
+class OutlinedFile:
+    """A file's sections, with everything worked out that needs no database, so that the write is short."""
+
+    def __init__(self, source: SourceFile, document: Document) -> None:
+        self.source = source
+        self.cover = document.cover
+        self.title = (self.cover.title or name_as_title(source.name))[:LONGEST_TITLE]
+        self.warnings = [f"{source.name}: {warning}" for warning in document.warnings]
+        if not document.blocks:
+            raise Refusal(f"{source.name}: the file has no text.")
+        self.sections: list[NewSection] = []
+        labels = dict(enumerate(document.page_labels, start=1))
+        for part in outline(document.blocks, self.title):
+            parent = None if part.parent is None else self.sections[part.parent]
+            above = (*parent.likeness.above, parent.likeness.title) if parent else ()
+            text, label = part.text, labels.get(part.page or 0, "")
+            likeness = Likeness(part.number, part.title.casefold(), above, text_hash(text))
+            self.sections.append(NewSection(source, part, parent, text, part.html, label, likeness))
+        tops = [Chapter(it.part.number, it.part.title, source.pk) for it in self.sections if it.part.depth == 1]
+        self.chapters = ChapterFile(source.name, source.sha256, tops)
 
 
 def name_as_title(name: str) -> str:
     return " ".join(PurePath(name).stem.replace("_", " ").split()) or name
 
 
-def store_sections(edition: Edition, drafts: list[Draft], earlier: QuerySet[Section]) -> None:
-    """Call this in a transaction, with the manual locked.
+def stored_chapters(edition: Edition) -> list[ChapterFile]:
+    """An entry for each unbroken stretch of chapters from one file."""
+    chapters: list[Chapter] = []
+    for pk, depth, number, title, file in edition.sections.values_list(
+        "pk", "depth", "number", "item__title", "source"
+    ):
+        if depth == 1:
+            chapters.append(Chapter(number, title, file))
+        chapters[-1].sections.append(pk)
+    sources = edition.sources.in_bulk()
+    stretches = groupby(chapters, lambda chapter: sources[chapter.file])
+    return [ChapterFile(source.name, source.sha256, list(stretch)) for source, stretch in stretches]
 
-    The drafts take over the keys of the `earlier` sections. Those of this edition are updated in place, so that they
-    can be found throughout, or are deleted.
+
+def store_sections(draft: Edition, files: list[OutlinedFile]) -> None:
+    """Make these the draft's sections. Call this in a transaction, with the manual locked.
+
+    Only what has changed is retagged.
     """
-    rows = list(earlier.values_list("item__key", "number", "item__title", "trail", "item__hash", "pk", "edition"))
-    likenesses = {
-        key: Likeness(number, title.casefold(), tuple(step[3].casefold() for step in trail), digest)
-        for key, number, title, trail, digest, _, _ in rows
-    }
-    replaced = {row[0]: row[5] for row in rows if row[6] == edition.pk}
-    keys = _keys(edition, drafts, likenesses)
-
+    new = [section for file in files for section in file.sections]
+    keys = _keys(draft, new, _earlier(draft, files))
+    stored = {row[0]: row[1:] for row in draft.collection.items.values_list("key", "pk", "title", "hash")}
     Key.objects.bulk_create([Key(key) for key in keys], BATCH, ignore_conflicts=True)
-    items = [
-        Item(
-            id=replaced.pop(key, None),
-            key_id=key,
-            collection_id=edition.collection_id,
-            title=draft.part.title,
-            text=draft.text,
-            hash=draft.likeness.text_hash,
+    items, changed = [], []
+    for key, section in zip(keys, new, strict=True):
+        pk, *before = stored.pop(key, [None])
+        title, digest = section.part.title, section.likeness.text_hash
+        items.append(
+            Item(pk=pk, key_id=key, collection_id=draft.collection_id, title=title, hash=digest, text=section.text)
         )
-        for key, draft in zip(keys, drafts, strict=True)
-    ]
-    Item.objects.bulk_create(
-        items, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=["title", "text", "hash"]
-    )
-    Section.objects.bulk_create(
-        _sections(edition, drafts, items),
-        BATCH,
-        update_conflicts=True,
-        unique_fields=["item"],
-        update_fields=[field.name for field in Section._meta.concrete_fields if not field.primary_key],
-    )
-    delete_items(replaced.values())
-    pending.queue(Pending.Stage.TAG, [item.pk for item in items])
+        if before != [title, digest]:
+            changed.append(items[-1])
+    fields = ["title", "text", "hash"]
+    Item.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    fields = [field.name for field in Section._meta.concrete_fields if not field.primary_key]
+    sections = _sections(draft, new, items)
+    Section.objects.bulk_create(sections, BATCH, update_conflicts=True, unique_fields=["item"], update_fields=fields)
+    delete_items(pk for pk, *_ in stored.values())
+    pending.queue(Pending.Stage.TAG, [item.pk for item in changed])
+    pending.queue(Pending.Stage.INDEX, {item.pk for item in items} - {item.pk for item in changed})
 
 
-def _keys(edition: Edition, drafts: list[Draft], earlier: dict[str, Likeness]) -> list[str]:
-    carried = carried_keys([draft.likeness for draft in drafts], earlier)
-    title = edition.manual.title
+def _earlier(draft: Edition, files: list[OutlinedFile]) -> dict[str, Likeness]:
+    """The sections whose keys the draft's may take over."""
+    if draft.base is None:
+        return {}
+    rows = draft.base.sections.values_list("pk", "item__key", "number", "item__title", "trail", "item__hash")
+    replaced = None
+    if draft.partial:
+        _, gone = arranged(stored_chapters(draft.base), [file.chapters for file in files])
+        replaced = {pk for chapter in gone for pk in chapter.sections}
+    return {
+        key: Likeness(number, title.casefold(), tuple(step[3].casefold() for step in trail), digest)
+        for pk, key, number, title, trail, digest in rows
+        if replaced is None or pk in replaced
+    }
+
+
+def _keys(draft: Edition, sections: list[NewSection], earlier: dict[str, Likeness]) -> list[str]:
+    carried = carried_keys([section.likeness for section in sections], earlier)
+    elsewhere = Item.objects.exclude(collection=draft.collection_id)
     taken: set[str] = set()
     while True:
         fresh = {
-            index: new_key(title, draft.source.sha256, draft.part.start, taken)
-            for index, draft in enumerate(drafts)
+            index: new_key(draft.manual.title, section.source.sha256, section.part.start, taken)
+            for index, section in enumerate(sections)
             if carried[index] is None
         }
-        in_use = set(Item.objects.filter(key__in=fresh.values()).values_list("key", flat=True))
+        in_use = set(elsewhere.filter(key__in=fresh.values()).values_list("key", flat=True))
         if not in_use:
             return [key or fresh[index] for index, key in enumerate(carried)]
         taken |= in_use
 
 
-def _sections(edition: Edition, drafts: list[Draft], items: list[Item]) -> list[Section]:
-    sections: dict[int, Section] = {}
-    counted: dict[int, int] = {}
-    for draft, item in zip(drafts, items, strict=True):
-        parent = sections[id(draft.parent)] if draft.parent else None
-        place = counted[draft.source.pk] = counted.get(draft.source.pk, 0) + 1
-        sections[id(draft)] = Section(
+def _sections(draft: Edition, new: list[NewSection], items: list[Item]) -> list[Section]:
+    made: dict[NewSection, Section] = {}
+    for position, (section, item) in enumerate(zip(new, items, strict=True)):
+        parent = made[section.parent] if section.parent else None
+        made[section] = Section(
             item=item,
-            edition=edition,
-            source=draft.source,
+            edition=draft,
+            source=section.source,
             parent_id=parent.pk if parent else None,
-            position=draft.source.position * Section.POSITIONS_IN_A_FILE + place,
-            depth=draft.part.depth,
-            number=draft.part.number,
-            block=draft.part.start,
-            page=draft.part.page,
-            page_label=draft.page_label,
+            position=position,
+            depth=section.part.depth,
+            number=section.part.number,
+            block=section.part.start,
+            page=section.part.page,
+            page_label=section.page_label,
             trail=[*parent.trail, [parent.pk, parent.item.key_id, parent.number, parent.item.title]] if parent else [],
-            html=draft.html,
+            html=section.html,
         )
-    return list(sections.values())
+    return list(made.values())
 
 
-def move_source(source: SourceFile, position: int) -> None:
-    if position != source.position:
-        source.sections.update(position=F("position") + (position - source.position) * Section.POSITIONS_IN_A_FILE)
-        pending.queue(Pending.Stage.INDEX, source.sections.values_list("pk", flat=True))
-        source.position = position
-    source.save()
+def put_in_order(edition: Edition, order: Sequence[int]) -> None:
+    """Number the edition's sections in this order. Neighbours move together, so it takes few statements."""
+    positions = dict(edition.sections.values_list("pk", "position"))
+    by_distance = defaultdict(list)
+    for position, pk in enumerate(order):
+        if position != positions[pk]:
+            by_distance[position - positions[pk]].append(pk)
+    for distance, moved in by_distance.items():
+        Section.objects.filter(pk__in=moved).update(position=F("position") + distance)
+        pending.queue(Pending.Stage.INDEX, moved)
 
 
 def delete_items(item_ids: Iterable[int]) -> None:

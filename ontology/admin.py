@@ -9,10 +9,10 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.http import urlencode
 
-from core.admin import WithHistory, admin_page, signed_in
+from core.admin import Deletion, WithHistory, admin_page, signed_in
 from core.errors import Refusal
 from core.text.words import words
-from ontology.editing import delete_concept, delete_facet, refuse_cycle, save_concept, save_facet
+from ontology.editing import delete_concept, delete_facet, fingerprint, refuse_cycle, save_concept, save_facet
 from ontology.importing import start_ontology_import
 from ontology.models import LONGEST_LABEL, Concept, Facet
 
@@ -37,15 +37,30 @@ class ConceptForm(forms.ModelForm):  # type: ignore[type-arg]
         "An acronym, such as ROW, matches only with its capitals.",
     )
 
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)  # the concept as it was when the page was opened
+
     class Meta:
         model = Concept
-        fields = ["label", "other_labels", "facet", "parents", "definition"]
+        fields = ["label", "other_labels", "facet", "parents", "definition", "seen"]
         widgets = {"definition": forms.Textarea(attrs={"rows": 3, "class": "vLargeTextField"})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             self.initial["other_labels"] = "\n".join(label.text for label in self.instance.synonyms.all())
+            self.initial["seen"] = fingerprint(self.instance)
+
+    def clean(self) -> None:
+        super().clean()
+        stored = Concept.objects.select_for_update().filter(pk=self.instance.pk).first()
+        if stored and self.cleaned_data["seen"] not in ("", fingerprint(stored)):
+            raise forms.ValidationError(
+                "Someone else has changed this concept since you opened it. Open it again, and repeat your change."
+            )
+        label, facet = self.cleaned_data.get("label"), self.cleaned_data.get("facet")
+        twins = Concept.objects.filter(label__iexact=label, facet=facet).exclude(pk=self.instance.pk)
+        if label and facet and {"label", "facet"} & {*self.changed_data} and twins.exists():
+            self.add_error("label", f"{facet} has a concept with this label already.")
 
     def clean_label(self) -> str:
         return _clean_label(self.cleaned_data["label"])
@@ -101,9 +116,7 @@ class ConceptAdmin(WithHistory):
     def save_related(self, *args: Any, **kwargs: Any) -> None:
         """`save_concept` has stored them."""
 
-    def get_deleted_objects(
-        self, objs: Any, request: HttpRequest
-    ) -> tuple[list[str], dict[str, int], set[str], list[str]]:
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         doomed = [f"{concept}, with its synonyms and tags. Its narrower concepts move up." for concept in objs]
         return doomed, {"concepts": len(doomed)}, set(), []
 
@@ -144,6 +157,11 @@ class FacetAdmin(WithHistory):
 
     def save_model(self, request: HttpRequest, obj: Facet, form: Any, change: bool) -> None:
         save_facet(obj, signed_in(request))
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
+        concepts = Concept.objects.filter(facet__in=[facet.pk for facet in objs]).count()
+        lacking = {"concept"} if concepts and not request.user.has_perm("ontology.delete_concept") else set()
+        return [f"{facet}, with all its concepts" for facet in objs], {"concepts": concepts}, lacking, []
 
     def delete_model(self, request: HttpRequest, obj: Facet) -> None:
         delete_facet(obj, signed_in(request))

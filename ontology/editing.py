@@ -1,5 +1,6 @@
 """The changes that an expert can make."""
 
+import hashlib
 from collections.abc import Iterable
 from typing import Any
 from uuid import uuid4
@@ -54,14 +55,24 @@ def save_facet(facet: Facet, user: User | None) -> None:
 
 
 def delete_facet(facet: Facet, user: User | None) -> None:
+    """With all its concepts."""
     with revising():
-        record(user, facet, f"Deleted the facet “{facet}”")
+        doomed = [node for node in current_graph().nodes.values() if node.facet == facet.pk]
+        record(user, facet, f"Deleted the facet “{facet}” and its {len(doomed):,} concepts", [n.labels for n in doomed])
+        PendingConcept.objects.bulk_create(PendingConcept(concept_id=node.id, labels=node.labels) for node in doomed)
+        wake_pipeline()
+        facet.concepts.all().delete()
         facet.delete()
 
 
 def refuse_cycle(concept: Concept, parents: Iterable[Concept]) -> None:
     if loop := current_graph().cycle(concept.pk, [parent.pk for parent in parents]):
         raise Refusal(f"A concept cannot be narrower than itself: {' → '.join(loop)}.")
+
+
+def fingerprint(concept: Concept) -> str:
+    """It differs once anyone has changed the concept."""
+    return hashlib.sha256(repr(_described(concept)).encode()).hexdigest()
 
 
 def _queue(concept: Concept, changed_labels: set[str]) -> None:

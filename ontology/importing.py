@@ -17,6 +17,7 @@ from core.models import Job
 from core.storage import local_copy
 from core.text.slugs import free_slug
 from ontology.exchange.vocabulary import Term, Vocabulary
+from ontology.exchange.vocabulary import summary as cases
 from ontology.graph import Graph
 from ontology.models import Concept, Facet, Label, PendingConcept
 from ontology.revisions import load_graph, revising
@@ -63,6 +64,7 @@ def import_vocabulary(vocabulary: Vocabulary, name: str, user: User | None) -> s
     """
     with revising():
         concepts = {concept.iri: concept for concept in Concept.objects.all()}
+        _follow_moves(vocabulary, [concept for concept in concepts.values() if name in concept.imported], concepts)
         last_time = {iri: concept.imported.get(name, {}) for iri, concept in concepts.items()}
         terms = [term for term in vocabulary.terms if last_time.get(term.iri) != asdict(term)]
         added = sum(term.iri not in concepts for term in terms)
@@ -81,6 +83,21 @@ def import_vocabulary(vocabulary: Vocabulary, name: str, user: User | None) -> s
         summary = f"Imported {name}: {added:,} concepts added, {len(terms) - added:,} updated"
         record(user, None, summary)
     return summary
+
+
+def _follow_moves(vocabulary: Vocabulary, earlier: list[Concept], concepts: dict[str, Concept]) -> None:
+    """A term that a table has moved to another facet is the same concept. Those it has lost stay, with a warning."""
+    listed = {term.iri for term in vocabulary.terms}
+    lost = {concept.label.casefold(): concept for concept in earlier if concept.iri not in listed}
+    moved = {
+        term.iri: lost.pop(term.label.casefold()).iri
+        for term in vocabulary.terms
+        if term.iri not in concepts and term.label.casefold() in lost
+    }
+    for term in vocabulary.terms:
+        term.iri, term.broader = moved.get(term.iri, term.iri), [moved.get(iri, iri) for iri in term.broader]
+    what = "Concepts that the file no longer has, which stay until they are deleted in the admin"
+    vocabulary.warnings += cases(what, [concept.label for concept in lost.values()])
 
 
 def _facets(vocabulary: Vocabulary, terms: list[Term]) -> dict[str, Facet]:

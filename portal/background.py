@@ -12,22 +12,20 @@ from django.utils import timezone
 
 from core.jobs import runner
 from core.jobs.queue import LEASE, pipeline_job, recover, wake_pipeline
-from core.models import Item, Job
+from core.models import Job
 from portal import pipeline
-from search import indexing
-from search.backends.base import SearchUnavailable
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 WATCH_SECONDS = 2
 RETRY_AFTER = timedelta(seconds=5)  # for the pipeline, when the search engine was down
-INDEX_CHECK_SECONDS = 300
+INDEX_CHECK_SECONDS = 30
 
 
 def start() -> None:
     _repeat(watch, WATCH_SECONDS)
-    _repeat(check_index, INDEX_CHECK_SECONDS)
+    _repeat(pipeline.check_index, INDEX_CHECK_SECONDS)
     if not settings.REDIS_URL:
         # One thread is kept for urgent jobs, so that a long import never holds up a synonym.
         _repeat(lambda: run_next(least_priority=1), POLL_SECONDS)
@@ -48,17 +46,6 @@ def watch() -> None:
     )
     if (job.state == Job.State.DONE or failed_a_while_ago) and pipeline.has_work():
         wake_pipeline()
-
-
-def check_index() -> None:
-    """Fill an index that is new, or that has lost items, as when its folder was deleted."""
-    try:
-        items = Item.objects.count()
-        if not pipeline.has_work() and indexing.indexed_count() != items == Item.objects.count():
-            log.warning("The search index does not agree with the database, and is being rebuilt")
-            pipeline.redo_everything()
-    except SearchUnavailable:
-        pass  # the backend has logged it
 
 
 def _repeat(step: Callable[[], bool | None], pause: float) -> None:

@@ -1,6 +1,7 @@
 """The `milepost` command, which is also manage.py."""
 
 import os
+import signal
 import sys
 
 # These must work on a database as it is, or need none.
@@ -19,4 +20,14 @@ def main() -> None:
         from portal.site_setup import set_up_database
 
         set_up_database()
-    execute_from_command_line()
+    # Being told to stop, or losing the terminal, cleans up as Ctrl+C does.
+    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
+        if signal.getsignal(signal.Signals[name]) == signal.SIG_DFL:  # not under nohup
+            signal.signal(signal.Signals[name], signal.default_int_handler)
+    try:
+        execute_from_command_line()
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit("Stopped.")
+    except BrokenPipeError:  # as after `| head`
+        os._exit(1)

@@ -8,8 +8,10 @@ A stage reads its pending rows, then the data, and deletes exactly those rows wh
 made meanwhile has a row of its own, and is never lost.
 """
 
+import logging
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from core import pending
 from core.errors import Refusal
@@ -20,10 +22,13 @@ from core.models import Item, Job, Pending
 from ontology.models import PendingConcept
 from ontology.revisions import current_graph, current_revision
 from search import indexing
+from search.backends.base import SearchUnavailable
 from search.query.tree import EVERYTHING, OneOf
 from search.synonyms import might_be_tagged
 from tagging.automatic import find_tags, store_tags
 from tagging.models import Tag
+
+log = logging.getLogger(__name__)
 
 TAG_BATCH = 500  # items, whose tags take well under a second to write
 INDEX_BATCH = 2000
@@ -113,9 +118,20 @@ def redo_everything() -> None:
     pending.queue(Stage.TAG, sorted(items))
 
 
+def check_index() -> None:
+    """Fill an index that is new or has lost items, as when its folder was deleted."""
+    # In this order, so that an item which arrives or is indexed meanwhile cannot look lost.
+    items, waiting = Item.objects.count(), Pending.objects.values("item_id").distinct().count()
+    with suppress(SearchUnavailable):
+        if indexing.indexed_count() + waiting < min(items, Item.objects.count()):
+            log.warning("The search index lacks some sections, and is being rebuilt")
+            redo_everything()
+
+
 def catch_up(watcher: Watcher | None = None) -> None:
     """Return when everything can be searched. The work is done here, unless a worker is at it."""
     most = 1
+    check_index()
     wake_pipeline()
     while has_work():
         left = backlog()

@@ -7,7 +7,7 @@ from typing import Any
 from haystack import connections
 
 from manuals.models import Section
-from search.backends.base import Request
+from search.backends.base import Request, SearchUnavailable
 from search.query.tree import EVERYTHING, AnyOf, Node
 
 QUERIES_AT_ONCE = 5  # a label's query has up to about 200 clauses, and Solr takes 1,024
@@ -23,6 +23,13 @@ def refresh(item_ids: Sequence[int]) -> None:
 
 def indexed_count() -> int:
     return int(_backend().execute(Request(EVERYTHING)).count)
+
+
+def replace_if_damaged() -> None:
+    try:
+        indexed_count()
+    except SearchUnavailable:
+        _backend().clear()
 
 
 def items_matching(queries: Iterable[Node]) -> set[int]:

@@ -1,7 +1,6 @@
 """Running a search. The results page, the API and the command all call `search`."""
 
 from dataclasses import dataclass
-from functools import partial
 from math import ceil
 
 from django.urls import reverse
@@ -14,14 +13,15 @@ from manuals.catalogue import editions_in_force
 from manuals.models import Ancestor, Edition, Section
 from ontology.revisions import current_graph
 from search import selection
-from search.backends.base import Filter
+from search.backends.base import Filter, SearchUnavailable
+from search.indexing import indexed_count
 from search.query.parser import LONGEST_QUERY, parse
 from search.query.snippets import Highlighter
 from search.query.tree import OneOf
 from search.rail import RailFacet, rail
 from search.selection import MANUALS, Choice, facet_name
 from search.state import SearchState
-from search.synonyms import synonyms_in
+from search.synonyms import manuals_in, synonyms_in
 
 PAGE_SIZE = 10
 MOST_FILTERS = 100
@@ -66,7 +66,7 @@ def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE) -> Res
         raise Refusal(f"A search can have {LONGEST_QUERY:,} characters and {MOST_FILTERS} filters at most.")
     graph, editions = current_graph(), editions_in_force(user)
     chosen = selection.choices(state, graph, editions)
-    tree = parse(state.query, partial(synonyms_in, graph=graph))
+    tree = parse(state.query, lambda text: [*manuals_in(text, editions), *synonyms_in(text, graph)])
 
     # Built on the query itself, as each call on a SearchQuerySet would copy it.
     query = SearchQuerySet().filter(content=tree).query
@@ -81,6 +81,8 @@ def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE) -> Res
     query.set_limits((state.page - 1) * page_size, state.page * page_size)
 
     hits = _hits([result.pk for result in query.get_results()], editions, Highlighter(tree))
+    if not query.get_count() and editions and not indexed_count() and Section.objects.exists():
+        raise SearchUnavailable("The search index is being built. If no site is running, use `milepost rebuild_index`.")
     facets = rail(query.get_facet_counts()["fields"], chosen, graph, editions)
     return Results(state, query.get_count(), hits, facets, chosen, editions, page_size)
 

@@ -11,7 +11,7 @@ from manuals.models import Section
 from ontology.revisions import current_graph
 from tagging.automatic import concepts_of
 
-POSITIONS_IN_A_COLLECTION = 2**36
+POSITIONS_IN_A_COLLECTION = 2**32
 
 
 class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc]

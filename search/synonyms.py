@@ -1,13 +1,15 @@
 """The ontology's labels as queries."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from core.text.words import stem
+from manuals.models import Edition
 from ontology.graph import Graph
 from search.query.parser import Synonyms
 from search.query.tree import AllOf, AnyOf, Node, OneOf, Phrase
 from tagging.automatic import matcher_for
-from tagging.methods.phrases import Spelling, may_close_up, spellings
+from tagging.methods.phrases import PhraseMatcher, Spelling, may_close_up, spellings
 
 MOST_SYNONYMS = 100  # in one query, which keeps it well within Solr's limit on clauses
 
@@ -20,6 +22,16 @@ def synonyms_in(text: str, graph: Graph) -> Iterator[Synonyms]:
         others = tuple(dict.fromkeys(_synonym(name, match.concept) for name in names))[:room]
         room -= len(others)
         yield Synonyms(match.start, match.end, others)
+
+
+def manuals_in(text: str, editions: list[Edition]) -> Iterator[Synonyms]:
+    """A manual's short name stands for its sections too: "HEC-22 gutter"."""
+    names = tuple((it.collection_id, name.lower()) for it in editions for name in it.manual.short_name_list)
+    for match in _name_matcher(names).find(text):
+        yield Synonyms(match.start, match.end, (OneOf("collection", (match.concept,)),))
+
+
+_name_matcher = lru_cache(maxsize=8)(PhraseMatcher)
 
 
 def _synonym(spelling: Spelling, concept: int) -> Node:

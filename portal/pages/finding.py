@@ -25,6 +25,9 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home.html", {"manuals": manuals, "unavailable": True})
     facets = [facet for facet in everything.facets if facet.parameter == "concept"]
     counts = {value.slug: value.count for facet in everything.facets if facet not in facets for value in facet.values}
+    for facet in facets:
+        if len(facet.values) == 1 and facet.values[0].children:  # a lone top concept only repeats the facet
+            facet.values = facet.values[0].children
     counted = [(edition, counts.get(edition.manual.slug)) for edition in everything.editions]
     return render(request, "home.html", {"manuals": counted, "facets": facets, "count": everything.count})
 
@@ -34,8 +37,8 @@ def results(request: HttpRequest) -> HttpResponse:
     state = SearchState.from_url(request.GET)
     try:
         found = search(state, request.user)
-    except SearchUnavailable:
-        return render(request, "search_unavailable.html", {"state": state}, status=503)
+    except SearchUnavailable as cause:
+        return render(request, "search_unavailable.html", {"state": state, "cause": cause}, status=503)
     except Refusal as refusal:
         return render(request, "refused.html", {"refusal": refusal}, status=400)
     if state.page > found.pages:

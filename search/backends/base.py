@@ -17,8 +17,8 @@ ID_FIELDS = ("item", "collection", "concepts")
 
 
 class SearchUnavailable(Refusal):
-    def __init__(self) -> None:
-        super().__init__("The search engine is not answering.")
+    def __init__(self, cause: str = "The search engine is not answering.") -> None:
+        super().__init__(cause)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -59,7 +60,9 @@ class TantivyBackend(TreeBackend):
             yield _open(self.folder, os.getpid())
         except (OSError, ValueError) as error:  # tantivy raises ValueError for every fault
             log.error("The index in %s failed: %s", self.folder, error)
-            raise SearchUnavailable from error
+            raise SearchUnavailable(
+                "The search index cannot be used. `milepost rebuild_index` mends a damaged one."
+            ) from error
 
     def write(self, documents: Sequence[dict[str, Any]], removed: Sequence[int]) -> None:
         with self._index() as index, self.lock, index.writer(WRITER_MEMORY, 1) as writer:
@@ -69,8 +72,10 @@ class TantivyBackend(TreeBackend):
                 writer.add_document(tantivy.Document.from_dict(document, SCHEMA))
 
     def clear(self, models: Any = None, commit: bool = True) -> None:
-        with self._index() as index, self.lock, index.writer(WRITER_MEMORY, 1) as writer:
-            writer.delete_all_documents()
+        """By deleting its files, which works on a damaged index too."""
+        with self.lock:
+            shutil.rmtree(self.folder, ignore_errors=True)
+            _open.cache_clear()
 
     def execute(self, request: Request) -> Response:
         words = _compile(request.query)

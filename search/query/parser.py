@@ -37,7 +37,7 @@ class _Term:
 
 
 def parse(text: str, find_synonyms: Callable[[str], Iterable[Synonyms]] = lambda text: ()) -> Node:
-    """Words must all be there. Quotation marks make a phrase, OR a choice, and a minus sign excludes."""
+    """Words must all be there. Quotation marks make a phrase, OR a choice, and NOT or a minus excludes."""
     if not text.strip():
         return EVERYTHING
     terms = _terms(text)
@@ -59,16 +59,16 @@ def parse(text: str, find_synonyms: Callable[[str], Iterable[Synonyms]] = lambda
 
 def _terms(text: str) -> list[_Term]:
     terms: list[_Term] = []
-    alternative = False
+    alternative = negated = False
     for found in _TERM.finditer(text):
         bare = found["bare"] or ""
-        if bare == "OR" and terms and text[found.end() :].strip():
-            alternative = True
+        if bare in ("OR", "NOT") and terms and text[found.end() :].strip():
+            alternative, negated = bare == "OR", bare == "NOT"
         elif words := stems(found["quoted"] or bare):
             # Before a digit, it is the sign of a number.
-            excluded = bool(found["minus"]) or (bare.startswith("-") and bare[1:2].isalpha())
+            excluded = negated or bool(found["minus"]) or (bare.startswith("-") and bare[1:2].isalpha())
             terms.append(_Term(Phrase(words), *found.span(), excluded, alternative, quoted=not bare))
-            alternative = False
+            alternative = negated = False
     return terms
 
 
@@ -81,7 +81,13 @@ def _with_synonyms(terms: list[_Term], synonyms: Synonyms, text: str) -> list[_T
     if stems(text[covered[0].start : synonyms.start]) or stems(text[synonyms.end : covered[-1].end]):
         return terms
     typed = AllOf(tuple(term.node for term in covered if not _is_stop_word(term)) or (covered[0].node,))
-    choice = _Term(AnyOf((typed, *synonyms.others)), covered[0].start, covered[-1].end, False, covered[0].alternative)
+    choice = _Term(
+        AnyOf((typed, *(other for other in synonyms.others if (other,) != typed.parts))),
+        covered[0].start,
+        covered[-1].end,
+        False,
+        covered[0].alternative,
+    )
     return [*terms[: at[0]], choice, *terms[at[-1] + 1 :]]
 
 

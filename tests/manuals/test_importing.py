@@ -96,3 +96,10 @@ def test_the_original_file_is_kept(site, client):
     import_manual(SAMPLE_PDF)
     response = client.get(SourceFile.objects.get().get_absolute_url())
     assert b"".join(response.streaming_content) == SAMPLE_PDF.read_bytes()
+
+
+def test_a_revised_file_finds_its_manual_after_a_renaming(site, tmp_path):
+    import_manual(word_file(tmp_path / "manual.docx", "# 1 Policy\n12 inches."))
+    Manual.objects.update(title="Another title")
+    import_manual(word_file(tmp_path / "manual.docx", "# 1 Policy\n24 inches."))
+    assert (Manual.objects.count(), titles("12"), titles("24")) == (1, [], ["Policy"])

@@ -1,11 +1,9 @@
 import pytest
 
 from core.errors import Refusal
-from manuals.chapters import ChapterFile, reading_order
+from manuals.chapters import Chapter, ChapterFile, reading_order
 from manuals.editing import delete_chapter
-from manuals.models import Reading, Section
-from manuals.reading.blocks import Document
-from manuals.reading.outline import outline
+from manuals.models import Section
 from portal.pipeline import catch_up
 from tests.fixtures.library import add_manual, titles
 
@@ -49,14 +47,12 @@ def test_a_new_edition_supersedes_the_last_and_takes_its_keys(site, client):
         add_manual("Hydraulics", "# 1 Late", edition="2023")
 
 
-def test_a_deleted_chapter_goes_from_the_search_and_from_the_outline(site):
+def test_a_deleted_chapter_goes_from_the_search(site):
     add_manual("Hydraulics", "A cover.\n# 1 Policy\n## 1.1 Scope\n# 2 Culverts")
     for title in ("Policy", "Front matter"):
         delete_chapter(Section.objects.get(item__title=title), None)
     catch_up()
     assert titles() == ["Culverts"]
-    blocks = Document.from_json(Reading.objects.get().document).blocks
-    assert [part.title for part in outline(blocks, "")] == ["Culverts"]
 
 
 @pytest.mark.parametrize(
@@ -69,4 +65,31 @@ def test_a_deleted_chapter_goes_from_the_search_and_from_the_outline(site):
     ],
 )
 def test_files_are_put_in_reading_order(files, expected):
-    assert reading_order([ChapterFile(name, ((number, ""),) if number else ()) for name, number in files]) == expected
+    assert reading_order([ChapterFile(name, name, [Chapter(number, "", 0)]) for name, number in files]) == expected
+
+
+def test_a_revised_chapter_replaces_its_part_of_a_whole_manual(site):
+    manual = add_manual("Drainage", "Cover.\n# 1 Policy\n# 2 Ditches\n## 2.1 Depth\n1 foot\n# 3 Pumps", name="all.pdf")
+    before = keys(manual)
+    add_manual("Drainage", "# 2 Ditches and Swales\n## 2.1 Depth\n2 feet", name="ch2 rev.docx")
+    assert titles() == ["Front matter", "Policy", "Ditches and Swales", "Depth", "Pumps"]
+    assert keys(manual)["Depth"] == before["Depth"]
+    assert Section.objects.get(number="2.1").item.text == "2 feet"
+
+
+def test_a_stock_file_name_replaces_no_other_chapter(site):
+    add_manual("Drainage", "# 6 Pumps", name="text.docx")
+    add_manual("Drainage", "# 5 Inlets", name="text.docx")
+    assert titles() == ["Inlets", "Pumps"]
+
+
+def test_files_that_are_numbered_within_themselves_keep_their_sections(site):
+    add_manual("Drainage", "# 1 Introduction\n# 2 Culverts\n# 3 Fish", name="a.docx")
+    add_manual("Drainage", "# 1 Introduction\n# 2 Pumps\n# 3 Sumps", name="b.docx")
+    assert len(titles()) == 6
+
+
+def test_an_older_edition_does_not_supersede_a_later_one(site):
+    add_manual("Drainage", "# 1 New", edition="2020")
+    with pytest.raises(Refusal, match="later edition"):
+        add_manual("Drainage", "# 1 Old", edition="2015")

@@ -63,3 +63,10 @@ def test_a_file_cannot_close_a_cycle_with_what_is_stored(load):
     _, warnings = load("Element,Structure,Culvert,\n", name="more.csv")
     assert described("Structure") == ([], [])
     assert "Structure → Culvert → Structure" in warnings[0]
+
+
+def test_a_corrected_table_moves_a_term_and_names_what_it_lost(load):
+    load("Element,Ditch,,\nElement,Culvret,,\n")
+    _, warnings = load("Channel,Ditch,,\nElement,Culvert,,\n")
+    assert Concept.objects.get(label="Ditch").facet.name == "Channel"
+    assert warnings[0].endswith("Culvret.")

@@ -98,7 +98,9 @@ def test_changes_made_while_the_engine_is_down_arrive_when_it_returns(site, monk
 def test_a_lost_index_is_rebuilt(site, tmp_path):
     add_manual("Hydraulics", MANUAL)
     use_engine(ENGINE="search.backends.tantivy.TantivyEngine", PATH=str(tmp_path / "another"))
-    background.check_index()
+    with pytest.raises(SearchUnavailable, match="being built"):
+        find("culvert")
+    pipeline.check_index()
     while background.run_next():
         pass
     assert titles("culvert") == ["Boxes"]

@@ -3,11 +3,12 @@
 import socket
 
 import pytest
+from django.core.management import call_command
 from haystack.query import SearchQuerySet
 
 from core.models import Collection
 from manuals.editing import delete_manual
-from manuals.models import Section
+from manuals.models import Manual, Section
 from portal.pipeline import catch_up
 from search.backends.base import SearchUnavailable
 from tests.fixtures.library import add_concept, add_manual, counts, find, titles, use_engine
@@ -158,3 +159,10 @@ def test_a_damaged_embedded_index_is_an_error(site, tmp_path):
     (tmp_path / "index" / "meta.json").write_text("{")
     with pytest.raises(SearchUnavailable):
         find("culvert")
+    call_command("rebuild_index")
+    assert find("culvert").count == 0
+
+
+def test_a_short_name_stands_for_its_manual(library):
+    Manual.objects.filter(title="Roadside").update(short_names="HEC-22")
+    assert titles("hec-22 swale") == titles("HEC 22") == titles("swale NOT scour") == ["Planting"]

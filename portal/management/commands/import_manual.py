@@ -10,12 +10,13 @@ from core.jobs.attempt import Watcher
 from core.jobs.runner import run_here
 from core.text.ordering import natural
 from manuals.chapters import reading_order
+from manuals.drafting import Destination
 from manuals.importing import file_hash, start_import
 from manuals.keys import new_key
 from manuals.models import Section, SourceFile
-from manuals.publishing import Destination, Incoming
 from manuals.reading.formats import SUFFIXES, check_file
 from manuals.reading.isolation import read_in_subprocess
+from manuals.sections import OutlinedFile
 from portal import pipeline
 from portal.management.base import MilepostCommand
 
@@ -76,7 +77,9 @@ class Command(MilepostCommand):
 
     def publish(self, paths: list[Path], to: Destination, watcher: Watcher) -> None:
         with ExitStack() as stack:
-            job = start_import([stack.enter_context(_opened(path)) for path in paths], to, None, here=True)
+            job = start_import(
+                [stack.enter_context(_opened(path)) for path in paths], to, None, publish=True, here=True
+            )
         result = run_here(job, watcher).result
         self.summaries.append(result["summary"])
         self.warnings += result["warnings"]
@@ -89,10 +92,10 @@ class Command(MilepostCommand):
         for file in (files[at] for at in reading_order([file.chapters for file in files])):
             self.warnings += file.warnings
             self.summaries.append(f"{file.source.name}: {to.title or file.title}")
-            for draft in file.drafts:
-                part = draft.part
+            for section in file.sections:
+                part = section.part
                 key = new_key(to.title or file.title, file.source.sha256, part.start)
-                values = key, part.number, part.title, part.depth, part.page, draft.text, draft.html
+                values = key, part.number, part.title, part.depth, part.page, section.text, section.html
                 self.sections.append(dict(zip(FIELDS, values, strict=True)))
                 self.summaries.append("  " * part.depth + f"{part.number} {part.title}".strip())
 
@@ -104,9 +107,9 @@ def _opened(path: Path) -> "File[bytes]":
         raise Refusal(f"{path}: {error.strerror}.") from error
 
 
-def _read(path: Path, watcher: Watcher) -> Incoming:
+def _read(path: Path, watcher: Watcher) -> OutlinedFile:
     with _opened(path) as file:
         check_file(path.name, file.size)
         source = SourceFile(name=path.name, sha256=file_hash(file))
     document = read_in_subprocess(path, path.name, lambda done: watcher(done, f"Reading {path.name}"))
-    return Incoming(source, document)
+    return OutlinedFile(source, document)

@@ -15,7 +15,7 @@ class Command(MilepostCommand):
     help = "Search the published manuals. With no query, browse them."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("query", nargs="*", metavar="QUERY")
+        parser.add_argument("query", nargs="*", metavar="QUERY", help="in quotes, if it has a minus sign")
         parser.add_argument("--concept", action="append", default=[], metavar="LABEL")
         parser.add_argument("--manual", action="append", default=[], metavar="TITLE", help="or its short name")
         parser.add_argument("--page", type=int, default=1)

@@ -1,0 +1,125 @@
+"""Making files that have been read into a draft: of a manual, of a new edition, or of chapters for an edition."""
+
+import textwrap
+from dataclasses import dataclass
+from itertools import chain, count
+
+from django.contrib.auth.models import User
+
+from core.errors import Refusal
+from core.history import record
+from core.models import Collection
+from core.text.slugs import free_slug
+from manuals.chapters import reading_order
+from manuals.editing import delete_sources
+from manuals.models import LONGEST_TITLE, Edition, Manual, SourceFile
+from manuals.reading.blocks import Cover
+from manuals.sections import OutlinedFile, name_as_title, store_sections
+
+YEARS = range(1800, 2201)
+
+
+@dataclass
+class Destination:
+    title: str = ""  # without one, the file is a manual and its cover names it
+    edition: str = ""
+    manual: int | None = None  # one that exists
+    new_manual: bool = False  # never one that exists
+
+
+def existing_manual(first: OutlinedFile, to: Destination) -> Manual | None:
+    """Covers often share a title, so one names an existing manual only for a new edition or a file that it has."""
+    if to.new_manual:
+        return None
+    if to.manual:
+        if manual := _locked(to.manual):
+            return manual
+        raise Refusal("The manual has been deleted in the meantime.")
+    titled = {title.casefold(): pk for pk, title in Manual.objects.values_list("pk", "title")}
+    if to.title:
+        return _locked(titled.get(to.title.casefold()))
+    sources = SourceFile.objects.filter(edition__collection__status=Collection.Status.IN_FORCE)
+    same_cover = sources.filter(cover_title=first.title)
+    alike = [sources.filter(sha256=first.source.sha256), same_cover.filter(name__iexact=first.source.name)]
+    for source in chain(*alike, same_cover if to.edition else ()):
+        # One chapter's file does not make a new edition of the whole.
+        if source.edition and not (to.edition and source.edition.sources.count() > 1):
+            return _locked(source.edition.manual_id)
+    return None
+
+
+def _locked(manual: int | None) -> Manual | None:
+    return Manual.objects.select_for_update().filter(pk=manual).first() if manual else None
+
+
+def make_draft(files: list[OutlinedFile], manual: Manual | None, to: Destination, user: User | None) -> Edition:
+    """Call this in a transaction, with the manual locked."""
+    if manual and user and not user.has_perm("manuals.change_manual"):
+        raise Refusal(f"“{manual}” exists already, and you may not change manuals.")
+    files = [files[at] for at in reading_order([file.chapters for file in files])]
+    cover = _cover(files)
+    manual = manual or _new_manual(files[0], to.title, cover)
+    draft = _new_edition(manual, to.edition, cover)
+    for position, file in enumerate(files):
+        file.source.edition, file.source.position, file.source.cover_title = draft, position, file.title
+        file.source.save()
+    store_sections(draft, files)
+    record(user, manual, f"Made a draft of “{manual}” from {', '.join(file.source.name for file in files)}")
+    return draft
+
+
+def without_twins(files: list[OutlinedFile], known: list[SourceFile]) -> tuple[list[OutlinedFile], list[str]]:
+    """Drop each file that is the same as a known or an earlier one, and say so."""
+    by_hash = {source.sha256: source for source in known}
+    kept, warnings = [], []
+    for file in files:
+        if (twin := by_hash.setdefault(file.source.sha256, file.source)) is file.source:
+            kept.append(file)
+        else:
+            warnings.append(f"{file.source.name} was left out: the manual has the same file already, as {twin.name}.")
+            delete_sources([file.source])
+    return kept, warnings
+
+
+def continues(edition: Edition | None, name: str) -> bool:
+    """Whether files with this edition's name are chapters for that edition."""
+    return edition is not None and name.casefold() in ("", edition.name.casefold())
+
+
+def _new_manual(first: OutlinedFile, title: str, cover: Cover) -> Manual:
+    existing = dict(Manual.objects.values_list("slug", "title"))
+    file_name = textwrap.shorten(name_as_title(first.source.name), 40, placeholder="")
+    wanted = title or first.title
+    hints = chain(filter(None, [cover.year, file_name]), count(2))
+    taken = {other.casefold() for other in existing.values()}
+    options = chain([wanted], (f"{wanted[: LONGEST_TITLE - 50]} ({hint})" for hint in hints))
+    title = next(option for option in options if option.casefold() not in taken)
+    return Manual.objects.create(
+        title=title,
+        slug=free_slug(title, existing),
+        short_names=", ".join(cover.short_names)[:LONGEST_TITLE],
+        publisher=cover.publisher[:LONGEST_TITLE],
+    )
+
+
+def _cover(files: list[OutlinedFile]) -> Cover:
+    """Each fact from the first file that gives it."""
+    facts = {name: [getattr(file.cover, name) for file in files] for name in Cover.__slots__}
+    return Cover(**{name: next(filter(None, values), values[0]) for name, values in facts.items()})
+
+
+def _new_edition(manual: Manual, name: str, cover: Cover) -> Edition:
+    latest = manual.latest_edition
+    draft = Edition(manual=manual, base=latest, partial=continues(latest, name), name=name, year=cover.year)
+    if latest and draft.partial:
+        draft.name, draft.year = latest.name, latest.year
+    elif name.isdecimal() and int(name) in YEARS:
+        draft.year = int(name)
+    if latest and not draft.partial:
+        if manual.editions.filter(name__iexact=name, collection__status=Collection.Status.SUPERSEDED).exists():
+            raise Refusal(f"The edition “{name}” of “{manual}” has been superseded. Name the latest one, or a new one.")
+        if name.isdecimal() and latest.name.isdecimal() and int(name) < int(latest.name):
+            raise Refusal(f"“{manual}” has the later edition {latest.name}. Import editions from the oldest.")
+    draft.collection = Collection.objects.create()
+    draft.save()
+    return draft
