@@ -11,7 +11,7 @@ Kind = Literal["heading", "paragraph", "list", "table", "figure", "equation", "c
 # Left, top, right and bottom in points, from the top left corner of the source page as it is displayed.
 Box = tuple[float, float, float, float]
 
-# The `src` of an <img> in a block is this prefix and a name in `Document.pictures`.
+# The `src` of an <img> in a block is this prefix and the name of a crop or of one of `Document.pictures`.
 PICTURE_PREFIX = "pictures/"
 
 
@@ -28,6 +28,7 @@ class Block:
     number: str = ""  # for a heading: as printed, without a closing dot ("6-2.1", "Chapter 3", "(a)")
     box: Box | None = None
     excluded: bool = False  # for a section's first block: a librarian left it and its subsections out
+    pictured: str | None = ""  # the words in its picture. None until a later job has recognised those in `box`.
 
 
 @dataclass(slots=True)

@@ -20,7 +20,7 @@ ATTRIBUTES = {
     "td": {"colspan", "rowspan"},
 }
 CLASSES = {
-    "p": {"caption", "footnote", "equation"},
+    "p": {"caption", "footnote", "equation", "source"},
     "ul": {"marked"},  # a list whose items each start with their own printed marker, in a span
     "span": {"marker"},
 }

@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from manuals.reading.numbering import split_number
 from manuals.reading.pdf.lines import join_across, rows_of
-from manuals.reading.pdf.model import Line, Page, Sidebar, Table
+from manuals.reading.pdf.model import Line, Page, Region
 
 PROSE_LENGTH = 22  # characters
 PROSE = re.compile(r"[a-z]{2}[,.]? \S+ \S*[a-z]{2}")
@@ -17,7 +17,7 @@ COLUMN_LINES = 4  # of prose on each side
 PROSE_SHARE = 0.3  # of the lines on each side: a table has prose in few of its cells
 BALANCE = 0.55  # the narrower column against the wider: labels beside descriptions are narrower still
 
-Part = Line | Table | Sidebar
+Part = Line | Region
 Column = list[Part]
 
 

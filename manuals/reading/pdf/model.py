@@ -7,9 +7,10 @@ Positions are in points from the top left corner of the page, turned so that the
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, NamedTuple
 
-from manuals.reading.blocks import Box
+from manuals.reading.blocks import Box, Removal
 
 ASCENT, DESCENT = 0.8, 0.2  # of the type size, above and below the baseline
 
@@ -66,13 +67,6 @@ class Line:
 
 
 @dataclass(slots=True)
-class Cell:
-    lines: list[Line]
-    columns: int = 1
-    rows: int = 1
-
-
-@dataclass(slots=True)
 class Region:
     """A part of a page whose words are kept out of the running text."""
 
@@ -81,15 +75,6 @@ class Region:
     right: float
     bottom: float
     angle: int
-
-
-@dataclass(slots=True)
-class Table(Region):
-    rows: list[list[Cell]]
-
-    @property
-    def text(self) -> str:
-        return " ".join(line.text for row in self.rows for cell in row for line in cell.lines)
 
 
 @dataclass(slots=True)
@@ -136,8 +121,12 @@ class Page:
     sheet: Sheet
     angle: int = 0  # that of most of its text
     lines: list[Line] = field(default_factory=list)
-    regions: list[Table | Sidebar] = field(default_factory=list)
+    regions: list[Region] = field(default_factory=list)
+    rules: list[Box] = field(default_factory=list)  # its ruling lines, at `angle`
+    warnings: list[str] = field(default_factory=list)
+    removed: list[Removal] = field(default_factory=list)  # by the stages that have no other way to say so
     label: str = ""
+    scan: Literal["", "read", "unread"] = ""  # whether it is a picture of text, and what became of that
     struck: str = ""  # the words that were struck through, which are in no line
 
 
@@ -171,7 +160,7 @@ class Passage:
 class Inset:
     """A region at its place in the reading order."""
 
-    region: Table | Sidebar
+    region: Region
     page: Page
 
 
@@ -181,3 +170,9 @@ Flow = list[Passage | Inset]
 def box_around(parts: Iterable[Line | Region]) -> Box:
     lefts, tops, rights, bottoms = zip(*((part.left, part.top, part.right, part.bottom) for part in parts), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def named_pages(numbers: list[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    ranges = ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)
+    return f"page {ranges}" if len(numbers) == 1 else f"pages {ranges}"

@@ -11,11 +11,13 @@ from pathlib import Path
 
 from manuals.reading.pdf.deletions import find_struck
 from manuals.reading.pdf.drawings import read_drawing
+from manuals.reading.pdf.figures.stages import figures_on_page
 from manuals.reading.pdf.lines import find_lines
 from manuals.reading.pdf.model import Page
+from manuals.reading.pdf.scans import with_scanned_words
 from manuals.reading.pdf.sidebars import find_sidebars
 from manuals.reading.pdf.source import Source
-from manuals.reading.pdf.tables import find_tables
+from manuals.reading.pdf.tables.stages import tables_after_figures, tables_before_figures
 from manuals.reading.pdf.words import find_words
 
 BATCH = 16  # pages for each message between processes
@@ -25,17 +27,20 @@ MOST_PROCESSES = 4
 
 def read_page(source: Source, index: int) -> Page:
     sheet, glyphs, inks = source.text(index)
-    by_angle = find_words(sheet, glyphs, inks)
-    if not by_angle:
-        return Page(index + 1, sheet)
-    angle = max(by_angle, key=lambda angle: len(by_angle[angle]))
+    page = Page(index + 1, sheet)
+    words = with_scanned_words(source, page, find_words(sheet, glyphs, inks))
+    angle = page.angle = max(words, key=lambda angle: len(words[angle]), default=sheet.rotation)
     drawing = read_drawing(source.paths(index), sheet, angle)
-    struck, words = find_struck(drawing.rules, by_angle.pop(angle))
-    tables, words = find_tables(drawing.rules, words, angle)
-    sidebars, lines = find_sidebars(drawing.panels, find_lines(words, angle), angle)
-    for other, words in by_angle.items():
-        lines += find_lines(words, other)
-    return Page(index + 1, sheet, angle, lines, [*tables, *sidebars], struck=" ".join(word.text for word in struck))
+    page.rules = drawing.rules
+    struck, upright = find_struck(drawing.rules, words.get(angle, []))
+    page.struck = " ".join(word.text for word in struck)
+    words[angle] = tables_before_figures(page, drawing, upright)
+    figures_on_page(source, page, drawing, words)
+    upright = tables_after_figures(page, drawing, words.pop(angle, []))
+    sidebars, page.lines = find_sidebars(drawing.panels, find_lines(upright, angle) if upright else [], angle)
+    page.regions += sidebars
+    page.lines += [line for other, turned in words.items() if turned for line in find_lines(turned, other)]
+    return page
 
 
 def read_pages(path: Path, source: Source, progress: Callable[[float], None]) -> list[Page]:

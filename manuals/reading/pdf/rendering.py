@@ -5,15 +5,17 @@ from html import escape
 from itertools import groupby
 
 from manuals.reading.blocks import Block, Box, Kind
+from manuals.reading.pdf.figures.model import Figure
+from manuals.reading.pdf.figures.rendering import equation_block, figure_blocks
 from manuals.reading.pdf.lines import join_across, rows_of
 from manuals.reading.pdf.markup import Spelling, as_html, as_text, without_start
-from manuals.reading.pdf.model import Cell, Flow, Inset, Page, Passage, Sidebar, Style, Table, box_around
+from manuals.reading.pdf.model import Flow, Inset, Page, Passage, Sidebar, Style, box_around
 from manuals.reading.pdf.paragraphs import MARKER, split_column
-from manuals.reading.pdf.tables import VALUE
+from manuals.reading.pdf.tables.model import Table
+from manuals.reading.pdf.tables.rendering import table_blocks
 
 NESTING = 6  # points by which a nested list is indented, at least
 MONO_WIDTH = 0.6  # of the type size
-MOST_HEADER_ROWS = 4
 
 
 @dataclass(slots=True)
@@ -31,7 +33,8 @@ class Renderer:
             elif role == "code":
                 blocks.append(_placed("code", *_code(passages), passages))
             else:
-                blocks += [self._passage(part) if isinstance(part, Passage) else self._inset(part) for part in parts]
+                for part in parts:
+                    blocks += [self._passage(part)] if isinstance(part, Passage) else self._inset(part)
         return blocks
 
     def _passage(self, passage: Passage) -> Block:
@@ -39,11 +42,9 @@ class Renderer:
             box = _box([passage])
             return Block("heading", passage.title, "", passage.page.number, passage.level, passage.number, box)
         if passage.role == "equation":
-            text = "\n".join(as_text(line.runs) for line in passage.lines)
-            html = "<br>".join(as_html(line.runs) for line in passage.lines)
-        else:
-            text, html = self._words(passage)
-        if passage.role in ("caption", "footnote", "equation"):
+            return equation_block(passage, _box([passage]))
+        text, html = self._words(passage)
+        if passage.role in ("caption", "footnote"):
             return _placed(passage.role, text, f'<p class="{passage.role}">{html}</p>', [passage])
         return _placed("paragraph", text, f"<p>{html}</p>", [passage])
 
@@ -76,12 +77,15 @@ class Renderer:
             html += f'<li><span class="marker">{marker}</span> {marked_up}' if marker else f"<li>{marked_up}"
         return text, html + "</li></ul>" * len(open_lists)
 
-    def _inset(self, inset: Inset) -> Block:
+    def _inset(self, inset: Inset) -> list[Block]:
         region, page = inset.region, inset.page
-        box = page.sheet.displayed(box_around([region]), region.angle)
         if isinstance(region, Table):
-            return Block("table", *self._table(region), page.number, box=box)
-        return Block("aside", *self._sidebar(region, page), page.number, box=box)
+            return table_blocks(region, page, self.spelling, self.body)
+        if isinstance(region, Figure):
+            return figure_blocks(region, page, self.spelling)
+        assert isinstance(region, Sidebar)
+        box = page.sheet.displayed(box_around([region]), region.angle)
+        return [Block("aside", *self._sidebar(region, page), page.number, box=box)]
 
     def _sidebar(self, sidebar: Sidebar, page: Page) -> tuple[str, str]:
         flow = split_column([join_across(row, " ") for row in rows_of(sidebar.lines)], page, {})
@@ -91,38 +95,6 @@ class Renderer:
         blocks = self.blocks(flow)
         html = "".join(block.html for block in blocks)
         return "\n".join(block.text.rstrip() for block in blocks), f"<aside>{html}</aside>"
-
-    def _table(self, table: Table) -> tuple[str, str]:
-        header = _header_rows(table.rows)
-        text, rows = "", []
-        for index, row in enumerate(table.rows):
-            cells = [self._cell(cell, "th" if index < header else "td") for cell in row]
-            text += "\t".join(words for words, _ in cells) + "\n"
-            rows.append(f"<tr>{''.join(html for _, html in cells)}</tr>")
-        head = f"<thead>{''.join(rows[:header])}</thead>" if header else ""
-        return text, f"<table>{head}<tbody>{''.join(rows[header:])}</tbody></table>"
-
-    def _cell(self, cell: Cell, tag: str) -> tuple[str, str]:
-        starts = [i for i, line in enumerate(cell.lines) if not i or MARKER.match(line.text) or line.text[0].isdigit()]
-        parts = [self.spelling.unwrap(cell.lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=False)]
-        spans = "".join(f' {name}="{n}"' for name, n in (("colspan", cell.columns), ("rowspan", cell.rows)) if n > 1)
-        html = "<br>".join(as_html(runs, code=not self.body.mono) for runs in parts)
-        return " ".join(map(as_text, parts)).replace("\t", " "), f"<{tag}{spans}>{html}</{tag}>"
-
-
-def _header_rows(rows: list[list[Cell]]) -> int:
-    """The bold rows at the top, or the words above rows of figures. No cell reaches from them into the body."""
-    header = 0
-    figures = [any(VALUE.fullmatch(line.text) for cell in row for line in cell.lines[:1]) for row in rows]
-    reach = int(not figures[0] and sum(figures) * 2 >= len(rows) - 1)
-    for index, row in enumerate(rows[: min(MOST_HEADER_ROWS, len(rows) - 1)]):
-        bold = [line.style.bold for cell in row for line in cell.lines]
-        if sum(bold) * 2 <= len(bold) and index >= reach:
-            break
-        reach = max([reach, *(index + cell.rows for cell in row)])
-        if reach <= index + 1:
-            header = index + 1
-    return header
 
 
 def _code(passages: list[Passage]) -> tuple[str, str]:

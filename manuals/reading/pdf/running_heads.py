@@ -10,7 +10,8 @@ from statistics import fmean
 from manuals.reading.blocks import Removal
 from manuals.reading.numbering import roman_value
 from manuals.reading.pdf.lines import rows_of
-from manuals.reading.pdf.model import Line, Page, Style, Table
+from manuals.reading.pdf.model import Line, Page, Style
+from manuals.reading.pdf.tables.model import Table
 
 MARGIN = 0.16  # of the page's height, at the top and at the bottom
 MARGIN_ROWS = 4

@@ -8,7 +8,8 @@ from pdfplumber.table import cells_to_tables, edges_to_intersections, intersecti
 
 from manuals.reading.blocks import Box
 from manuals.reading.pdf.lines import find_lines, join_across, rows_of
-from manuals.reading.pdf.model import Cell, Line, Table, Word
+from manuals.reading.pdf.model import Line, Word
+from manuals.reading.pdf.tables.model import Cell, Table
 
 TOLERANCE = 3  # points: lines this close are one line, and ends this close meet
 SHORTEST_EDGE = 6
@@ -20,7 +21,7 @@ VALUE = re.compile(r"[-–−+<>≤≥$(]*\s?\.?\d[\d.,/:%)*\s–-]*")
 Edge = dict[str, Any]
 
 
-def find_tables(rules: list[Box], words: list[Word], angle: int) -> tuple[list[Table], list[Word]]:
+def find_ruled(rules: list[Box], words: list[Word], angle: int) -> tuple[list[Table], list[Word]]:
     """The tables, and the words that are in none."""
     tables = []
     for cells in sorted(_grids(rules), key=len, reverse=True):
