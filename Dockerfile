@@ -1,5 +1,9 @@
 FROM python:3.12-slim-bookworm
 
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends tesseract-ocr libreoffice-writer-nogui libreoffice-draw-nogui \
+    && rm -rf /var/lib/apt/lists/*
+
 WORKDIR /opt/milepost
 COPY requirements/base.txt requirements/
 RUN pip install --no-cache-dir -r requirements/base.txt

@@ -6,9 +6,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
@@ -28,6 +30,20 @@ class Site:
         started = time.perf_counter()
         subprocess.run([COMMAND, *arguments], env=self.environment, check=True, capture_output=True)
         return time.perf_counter() - started
+
+    def timed_with_memory(self, *arguments: str | Path) -> tuple[float, int]:
+        """Also the most bytes that the command and its processes held at one time, with shared pages counted in each."""
+        started, most = time.perf_counter(), 0
+        command = psutil.Popen(
+            [COMMAND, *arguments], env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        while command.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                most = max(most, sum(it.memory_info().rss for it in [command, *command.children(recursive=True)]))
+            time.sleep(0.1)
+        if command.returncode:
+            raise subprocess.CalledProcessError(command.returncode, arguments)
+        return time.perf_counter() - started, most
 
     @contextmanager
     def serving(self) -> Iterator[int]:

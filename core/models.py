@@ -16,7 +16,6 @@ class Collection(models.Model):
 
     class Meta:
         default_permissions = ()
-        permissions = [("view_drafts", "Can read drafts")]
 
     def __str__(self) -> str:
         return f"Collection {self.pk} ({self.status})"

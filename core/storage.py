@@ -6,14 +6,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 
 
 @contextmanager
-def local_copy(stored: str, name: str) -> Iterator[Path]:
-    """A stored file as a path, with the suffix of `name`."""
+def local_path(stored: str) -> Iterator[Path]:
+    """A stored file as a path to read: its own if it is on this disk, or else a copy."""
+    if isinstance(default_storage, FileSystemStorage):
+        yield Path(default_storage.path(stored))
+        return
     with TemporaryDirectory(prefix="milepost-") as folder:
-        path = Path(folder, "file" + Path(name).suffix[:10])
+        path = Path(folder, Path(stored).name)
         with default_storage.open(stored) as source, path.open("wb") as copy:
             shutil.copyfileobj(source, copy)
         yield path

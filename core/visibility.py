@@ -7,8 +7,10 @@ from core.models import Collection
 
 Visitor = User | AnonymousUser
 
+DRAFT_READERS = ("manuals.add_manual", "manuals.change_manual")  # those who make them
+
 
 def visible_to(user: Visitor) -> QuerySet[Collection]:
-    if user.has_perm("core.view_drafts"):
+    if any(map(user.has_perm, DRAFT_READERS)):
         return Collection.objects.all()
     return Collection.objects.exclude(status=Collection.Status.DRAFT)

@@ -8,7 +8,7 @@ from manuals.models import Edition, Section
 
 
 def visible_editions(user: Visitor) -> QuerySet[Edition]:
-    return Edition.objects.filter(collection__in=visible_to(user)).select_related("manual", "collection")
+    return Edition.objects.filter(collection__in=_published(user)).select_related("manual", "collection")
 
 
 def editions_in_force(user: Visitor) -> list[Edition]:
@@ -17,4 +17,9 @@ def editions_in_force(user: Visitor) -> list[Edition]:
 
 
 def visible_sections(user: Visitor) -> QuerySet[Section]:
-    return Section.objects.filter(edition__collection__in=visible_to(user))
+    return Section.objects.filter(edition__collection__in=_published(user))
+
+
+def _published(user: Visitor) -> QuerySet[Collection]:
+    """Drafts are read in the admin."""
+    return visible_to(user).exclude(status=Collection.Status.DRAFT)

@@ -1,6 +1,7 @@
 """Making files that have been read into a draft: of a manual, of a new edition, or of chapters for an edition."""
 
 import textwrap
+from collections import Counter
 from dataclasses import dataclass
 from itertools import chain, count
 
@@ -11,7 +12,6 @@ from core.history import record
 from core.models import Collection
 from core.text.slugs import free_slug
 from manuals.chapters import reading_order
-from manuals.editing import delete_sources
 from manuals.models import LONGEST_TITLE, Edition, Manual, SourceFile
 from manuals.reading.blocks import Cover
 from manuals.sections import OutlinedFile, name_as_title, store_sections
@@ -25,6 +25,14 @@ class Destination:
     edition: str = ""
     manual: int | None = None  # one that exists
     new_manual: bool = False  # never one that exists
+    archive: str = ""  # the name of the zip that the files came in
+
+
+def title_for(files: list[OutlinedFile], to: Destination) -> str:
+    """Chapter files often have no cover, and then each seems to have the title of its chapter."""
+    commonest, uses = Counter(file.title for file in files).most_common(1)[0]
+    has_cover = len(files) == 1 or not files[0].chapters.numbered
+    return to.title or (commonest if uses > 1 else files[0].title if has_cover else to.archive or files[0].title)
 
 
 def existing_manual(first: OutlinedFile, to: Destination) -> Manual | None:
@@ -58,7 +66,7 @@ def make_draft(files: list[OutlinedFile], manual: Manual | None, to: Destination
         raise Refusal(f"“{manual}” exists already, and you may not change manuals.")
     files = [files[at] for at in reading_order([file.chapters for file in files])]
     cover = _cover(files)
-    manual = manual or _new_manual(files[0], to.title, cover)
+    manual = manual or _new_manual(files[0], title_for(files, to), cover)
     draft = _new_edition(manual, to.edition, cover)
     for position, file in enumerate(files):
         file.source.edition, file.source.position, file.source.cover_title = draft, position, file.title
@@ -77,7 +85,6 @@ def without_twins(files: list[OutlinedFile], known: list[SourceFile]) -> tuple[l
             kept.append(file)
         else:
             warnings.append(f"{file.source.name} was left out: the manual has the same file already, as {twin.name}.")
-            delete_sources([file.source])
     return kept, warnings
 
 
@@ -86,10 +93,9 @@ def continues(edition: Edition | None, name: str) -> bool:
     return edition is not None and name.casefold() in ("", edition.name.casefold())
 
 
-def _new_manual(first: OutlinedFile, title: str, cover: Cover) -> Manual:
+def _new_manual(first: OutlinedFile, wanted: str, cover: Cover) -> Manual:
     existing = dict(Manual.objects.values_list("slug", "title"))
     file_name = textwrap.shorten(name_as_title(first.source.name), 40, placeholder="")
-    wanted = title or first.title
     hints = chain(filter(None, [cover.year, file_name]), count(2))
     taken = {other.casefold() for other in existing.values()}
     options = chain([wanted], (f"{wanted[: LONGEST_TITLE - 50]} ({hint})" for hint in hints))

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from pathlib import PurePath
+from dataclasses import replace
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -15,15 +15,16 @@ from core.errors import Refusal
 from core.jobs.attempt import Attempt, Outdated
 from core.jobs.queue import enqueue
 from core.models import Job
-from core.storage import delete_folder, local_copy
+from core.storage import delete_folder, local_path
+from manuals.archives import is_zip, plain_name, unpacked
 from manuals.drafting import Destination, continues, existing_manual, make_draft, without_twins
 from manuals.editing import delete_sources
 from manuals.models import LONGEST_TITLE, Reading, SourceFile
 from manuals.publishing import publish_edition
 from manuals.reading.blocks import Document
-from manuals.reading.formats import check_file
-from manuals.reading.isolation import read_in_subprocess
-from manuals.sections import OutlinedFile
+from manuals.reading.tasks import read_file
+from manuals.recognition import start_recognition
+from manuals.sections import OutlinedFile, name_as_title
 
 READING_SHARE = 0.85  # of an import's progress bar
 
@@ -32,20 +33,20 @@ def start_import(
     files: Sequence["File[bytes]"], to: Destination, user: User | None, *, publish: bool, here: bool = False
 ) -> Job:
     """Queue the files to be imported as one manual, or as chapters of one."""
-    names = [PurePath(file.name or "").name.encode(errors="replace").decode() for file in files]
-    for file, name in zip(files, names, strict=True):
-        check_file(name, file.size)
     if len(to.title) > LONGEST_TITLE or len(to.edition) > 100:
         raise Refusal(f"A title can have {LONGEST_TITLE} characters at most, and an edition's name 100.")
-    sources = [SourceFile(name=name, sha256=file_hash(file)) for file, name in zip(files, names, strict=True)]
+    name = plain_name(files[0])
+    to = replace(to, archive=name_as_title(name) if is_zip(name) else "")
+    sources = []
     try:
-        for file, source in zip(files, sources, strict=True):
-            default_storage.save(source.original, file)
+        with unpacked(files) as given:
+            for file in given.files:
+                sources.append(SourceFile(name=plain_name(file), sha256=file_hash(file)))
+                default_storage.save(sources[-1].original, file)
         with transaction.atomic():
-            SourceFile.objects.bulk_create(sources)
-            title = f"Import {to.title or names[0]}"
-            arguments = {"sources": [source.pk for source in sources], "to": vars(to), "publish": publish}
-            return enqueue("import_manual", title, arguments, user, here=here)
+            ids = [source.pk for source in SourceFile.objects.bulk_create(sources)]
+            arguments = {"sources": ids, "to": vars(to), "publish": publish, "warnings": given.warnings}
+            return enqueue("import_manual", f"Import {to.title or name}", arguments, user, here=here)
     except BaseException:
         for source in sources:
             delete_folder(source.folder)
@@ -72,7 +73,8 @@ def run_import(attempt: Attempt) -> bool:
         files = [OutlinedFile(source, Document.from_json(source.reading.document)) for source in waiting]
         with attempt.writing():
             to = Destination(**arguments["to"])
-            attempt.conclude(store_files(files, to, attempt.job.user, publish=arguments["publish"]))
+            result = store_files(files, to, attempt.job.user, publish=arguments["publish"])
+            attempt.conclude(result | {"warnings": arguments["warnings"] + result["warnings"]})
         return False
     except Outdated:
         raise
@@ -91,12 +93,16 @@ def store_files(files: list[OutlinedFile], to: Destination, user: User | None, *
     known = (
         list(latest.sources.filter(sha256__in=hashes)) if latest and publish and continues(latest, to.edition) else []
     )
-    files, warnings = without_twins(files, known)
+    given = files
+    files, warnings = without_twins(given, known)
+    delete_sources(file.source for file in given if file not in files)
     result: dict[str, Any] = {"sources": [source.pk for source in known + [file.source for file in files]]}
     if files:
         draft = make_draft(files, manual, to, user)
         manual = draft.manual
         warnings += [warning for file in files for warning in file.warnings]
+        later = [start_recognition(file.source, file.unread_pictures) for file in files]
+        result["later"] = [job.pk for job in later if job]
         if publish:
             warnings += publish_edition(draft, user)
         else:
@@ -111,8 +117,8 @@ def _read(attempt: Attempt, source: SourceFile, done: int, total: int) -> None:
         attempt.report(READING_SHARE * (done + fraction) / total, f"Reading {source.name}")
 
     report(0)
-    with local_copy(source.original, source.name) as path:
-        document = read_in_subprocess(path, source.name, report)
+    with local_path(source.original) as path:
+        document = read_file(path, source.name, report)
     for name, content in document.pictures.items():
         default_storage.save(source.picture(name), ContentFile(content))
     with attempt.writing():

@@ -56,8 +56,8 @@ def carried_keys(sections: Sequence[Likeness], earlier: dict[str, Likeness]) -> 
     return keys
 
 
-def new_key(title: str, file_hash: str, block: int, taken: Container[str] = ()) -> str:
+def new_key(title: str, file_hash: str, place: str, taken: Container[str] = ()) -> str:
     """The same for the same file in the same manual, so that links work again if it is deleted and imported anew."""
-    seeds = (f"{title.casefold()}\n{file_hash}\n{block}\n{tries}".encode() for tries in count())
+    seeds = (f"{title.casefold()}\n{file_hash}\n{place}\n{tries}".encode() for tries in count())
     keys = (base64.b32encode(hashlib.blake2b(seed).digest()).decode().lower()[:KEY_LENGTH] for seed in seeds)
     return next(key for key in keys if key not in taken)

@@ -1,3 +1,4 @@
+from pathlib import PurePath
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -50,6 +51,7 @@ class Edition(models.Model):
     base = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
     # A draft that holds only some chapters, which go into its base when it is published.
     partial = models.BooleanField(default=False, editable=False)
+    changes = models.PositiveIntegerField(default=0, editable=False)  # to its outline, so that a stale page is noticed
     name = models.CharField(max_length=100, blank=True)
     year = models.PositiveSmallIntegerField(
         null=True, blank=True, validators=[MinValueValidator(1800), MaxValueValidator(2200)]
@@ -65,6 +67,20 @@ class Edition(models.Model):
     @property
     def is_draft(self) -> bool:
         return self.collection.status == Collection.Status.DRAFT
+
+
+class Draft(Edition):
+    """An edition that is not published yet, as the admin lists it."""
+
+    class Meta:
+        default_permissions = ()
+        proxy = True
+
+    @property
+    def kind(self) -> str:
+        return (
+            "Chapters for the present edition" if self.partial else "A new edition" if self.base_id else "A new manual"
+        )
 
 
 def new_folder() -> str:
@@ -95,7 +111,11 @@ class SourceFile(models.Model):
 
     @property
     def original(self) -> str:
-        return f"{self.folder}/original"
+        return f"{self.folder}/original{PurePath(self.name).suffix.lower()}"
+
+    @property
+    def is_pdf(self) -> bool:
+        return self.name.lower().endswith(".pdf")
 
     def picture(self, name: str) -> str:
         return f"{self.folder}/pictures/{name}"
@@ -129,7 +149,6 @@ class Section(models.Model):
     position = models.PositiveIntegerField()  # reading order within the edition
     depth = models.PositiveSmallIntegerField()
     number = models.TextField(blank=True)
-    block = models.PositiveIntegerField()  # the index of its first block in the file
     page = models.PositiveIntegerField(null=True)
     page_label = models.TextField(blank=True)
     trail = models.JSONField(default=list)  # its ancestors from the top, so that showing its place needs no query

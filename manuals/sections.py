@@ -1,6 +1,6 @@
 """Storing the outlines of a draft's files as sections."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -29,6 +29,7 @@ class NewSection:
     html: str
     page_label: str
     likeness: Likeness
+    place: str  # tells it from the file's other sections, and stays the same when those are changed
 
 
 class OutlinedFile:
@@ -38,17 +39,25 @@ class OutlinedFile:
         self.source = source
         self.cover = document.cover
         self.title = (self.cover.title or name_as_title(source.name))[:LONGEST_TITLE]
+        self.removed = document.removed
+        self.unread_pictures = sum(block.pictured is None for block in document.blocks)
         self.warnings = [f"{source.name}: {warning}" for warning in document.warnings]
         if not document.blocks:
             raise Refusal(f"{source.name}: the file has no text.")
         self.sections: list[NewSection] = []
         labels = dict(enumerate(document.page_labels, start=1))
+        seen = Counter[str]()
         for part in outline(document.blocks, self.title):
+            seen[heading := f"{part.number} {part.title}"] += 1
             parent = None if part.parent is None else self.sections[part.parent]
             above = (*parent.likeness.above, parent.likeness.title) if parent else ()
             text, label = part.text, labels.get(part.page or 0, "")
             likeness = Likeness(part.number, part.title.casefold(), above, text_hash(text))
-            self.sections.append(NewSection(source, part, parent, text, part.html, label, likeness))
+            self.sections.append(
+                NewSection(
+                    source, part, parent, text + part.pictured, part.html, label, likeness, f"{heading} {seen[heading]}"
+                )
+            )
         tops = [Chapter(it.part.number, it.part.title, source.pk) for it in self.sections if it.part.depth == 1]
         self.chapters = ChapterFile(source.name, source.sha256, tops)
 
@@ -82,21 +91,23 @@ def store_sections(draft: Edition, files: list[OutlinedFile]) -> None:
     Key.objects.bulk_create([Key(key) for key in keys], BATCH, ignore_conflicts=True)
     items, changed = [], []
     for key, section in zip(keys, new, strict=True):
-        pk, *before = stored.pop(key, [None])
+        pk, *was = stored.pop(key, [None])
         title, digest = section.part.title, section.likeness.text_hash
         items.append(
             Item(pk=pk, key_id=key, collection_id=draft.collection_id, title=title, hash=digest, text=section.text)
         )
-        if before != [title, digest]:
+        if was != [title, digest]:
             changed.append(items[-1])
     fields = ["title", "text", "hash"]
     Item.objects.bulk_create(changed, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    fields = [field.name for field in Section._meta.concrete_fields if not field.primary_key]
     sections = _sections(draft, new, items)
-    Section.objects.bulk_create(sections, BATCH, update_conflicts=True, unique_fields=["item"], update_fields=fields)
+    fields = [field.attname for field in Section._meta.concrete_fields if field.name not in ("item", "position")]
+    before = {pk: values for pk, *values in draft.sections.values_list("pk", *fields)}
+    altered = [it for it in sections if before.get(it.pk) != [getattr(it, field) for field in fields]]
+    Section.objects.bulk_create(altered, BATCH, update_conflicts=True, unique_fields=["item"], update_fields=fields)
     delete_items(pk for pk, *_ in stored.values())
-    pending.queue(Pending.Stage.TAG, [item.pk for item in changed])
-    pending.queue(Pending.Stage.INDEX, {item.pk for item in items} - {item.pk for item in changed})
+    put_in_order(draft, [item.pk for item in items])
+    pending.queue(Pending.Stage.TAG, {item.pk for item in changed} | {section.pk for section in altered})
 
 
 def _earlier(draft: Edition, files: list[OutlinedFile]) -> dict[str, Likeness]:
@@ -121,7 +132,7 @@ def _keys(draft: Edition, sections: list[NewSection], earlier: dict[str, Likenes
     taken: set[str] = set()
     while True:
         fresh = {
-            index: new_key(draft.manual.title, section.source.sha256, section.part.start, taken)
+            index: new_key(draft.manual.title, section.source.sha256, section.place, taken)
             for index, section in enumerate(sections)
             if carried[index] is None
         }
@@ -143,7 +154,6 @@ def _sections(draft: Edition, new: list[NewSection], items: list[Item]) -> list[
             position=position,
             depth=section.part.depth,
             number=section.part.number,
-            block=section.part.start,
             page=section.part.page,
             page_label=section.page_label,
             trail=[*parent.trail, [parent.pk, parent.item.key_id, parent.number, parent.item.title]] if parent else [],

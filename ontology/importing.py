@@ -14,7 +14,7 @@ from core.history import record
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue, wake_pipeline
 from core.models import Job
-from core.storage import local_copy
+from core.storage import local_path
 from core.text.slugs import free_slug
 from ontology.exchange.vocabulary import Term, Vocabulary
 from ontology.exchange.vocabulary import summary as cases
@@ -45,7 +45,7 @@ def run_import(attempt: Attempt) -> bool:
     stored, name = attempt.job.arguments["stored"], attempt.job.arguments["name"]
     attempt.report(0.1, f"Reading {name}")
     try:
-        with local_copy(stored, name) as path:
+        with local_path(stored) as path:
             vocabulary = read(path, name)
         with attempt.writing():
             summary = import_vocabulary(vocabulary, name, attempt.job.user)

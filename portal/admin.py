@@ -8,8 +8,8 @@ from django.urls import URLPattern, path
 
 from core.admin import ReadOnly, admin_page
 from core.jobs.queue import pipeline_job
-from core.models import Job, Pending
-from manuals.models import Manual, Section
+from core.models import Collection, Job, Pending
+from manuals.models import Edition, Manual, Section
 from portal import pipeline
 
 OWN_SHARE = 0.9  # of the bar; the rest is for tagging and indexing
@@ -49,6 +49,9 @@ class JobAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
             step=step,
             going=going,
             delay=pipeline_job().error if going and job.state == Job.State.DONE else "",
+            draft=Edition.objects.filter(
+                pk=job.result.get("draft"), collection__status=Collection.Status.DRAFT
+            ).first(),
             manual=Manual.objects.filter(pk=job.result.get("manual")).first(),
         )
 

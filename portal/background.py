@@ -28,12 +28,13 @@ def start() -> None:
     _repeat(pipeline.check_index, INDEX_CHECK_SECONDS)
     if not settings.REDIS_URL:
         # One thread is kept for urgent jobs, so that a long import never holds up a synonym.
-        _repeat(lambda: run_next(least_priority=1), POLL_SECONDS)
+        _repeat(lambda: run_next(urgent_only=True), POLL_SECONDS)
         _repeat(run_next, POLL_SECONDS)
 
 
-def run_next(least_priority: int = 0) -> bool:
-    queued = Job.objects.filter(state=Job.State.QUEUED, priority__gte=least_priority)
+def run_next(urgent_only: bool = False) -> bool:
+    queued = Job.objects.filter(state=Job.State.QUEUED)
+    queued = queued.filter(priority__gt=0) if urgent_only else queued
     job_id = queued.order_by("-priority", "lease").values_list("pk", flat=True).first()
     return job_id is not None and runner.run(job_id)
 

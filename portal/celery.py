@@ -28,8 +28,10 @@ def run_job(job_id: int) -> None:
     runner.run(job_id)
 
 
-def send(job_id: int, urgent: bool) -> None:
+def send(job_id: int, priority: int) -> None:
     try:
-        run_job.apply_async([job_id], priority=0 if urgent else 6)  # on Redis, 0 comes first
+        run_job.apply_async(
+            [job_id], priority=0 if priority > 0 else 9 if priority < 0 else 3
+        )  # on Redis, 0 comes first
     except OperationalError as error:
         log.error("Redis is not answering, so job %s will be sent later: %s", job_id, error)

@@ -9,7 +9,6 @@ made meanwhile has a row of its own, and is never lost.
 """
 
 import logging
-import time
 from collections.abc import Iterable
 from contextlib import suppress
 
@@ -17,7 +16,7 @@ from core import pending
 from core.errors import Refusal
 from core.jobs import runner
 from core.jobs.attempt import Attempt, Outdated, Watcher
-from core.jobs.queue import pipeline_job, recover, wake_pipeline
+from core.jobs.queue import pipeline_job, wake_pipeline
 from core.models import Item, Job, Pending
 from ontology.models import PendingConcept
 from ontology.revisions import current_graph, current_revision
@@ -143,6 +142,5 @@ def catch_up(watcher: Watcher | None = None) -> None:
             raise Refusal(f"{job.error} Your change is stored, and will be indexed as soon as that is possible.")
         if job.state == Job.State.DONE:
             wake_pipeline()
-        elif not runner.run(job.pk):
-            time.sleep(0.05)
-            recover()
+        else:
+            runner.run_or_wait(job.pk)

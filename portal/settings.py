@@ -94,6 +94,7 @@ JOB_SENDER = "portal.celery.send"
 JOBS = {
     "import_manual": "manuals.importing.run_import",
     "import_ontology": "ontology.importing.run_import",
+    "recognise_pictures": "manuals.recognition.run_recognition",
     "pipeline": "portal.pipeline.advance",
 }
 

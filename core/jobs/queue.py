@@ -24,9 +24,11 @@ def new_lease() -> datetime:
     return timezone.now() + LEASE
 
 
-def enqueue(kind: str, title: str, arguments: dict[str, Any], user: User | None, *, here: bool = False) -> Job:
+def enqueue(
+    kind: str, title: str, arguments: dict[str, Any], user: User | None, *, priority: int = 0, here: bool = False
+) -> Job:
     """A job for the workers or, with `here`, one that is already claimed for `runner.run_here`."""
-    job = Job(kind=kind, title=title, arguments=arguments, user=user, lease=new_lease())
+    job = Job(kind=kind, title=title, arguments=arguments, user=user, priority=priority, lease=new_lease())
     if here:
         job.state, job.attempt = Job.State.RUNNING, 1
     job.save()
@@ -38,7 +40,7 @@ def enqueue(kind: str, title: str, arguments: dict[str, Any], user: User | None,
 def dispatch(job: Job) -> None:
     """Send the job's id to Celery. The embedded worker needs no message, as it watches the table."""
     if settings.REDIS_URL:
-        import_string(settings.JOB_SENDER)(job.pk, urgent=job.priority > 0)
+        import_string(settings.JOB_SENDER)(job.pk, job.priority)
 
 
 def pipeline_job() -> Job:

@@ -1,6 +1,7 @@
 """Running jobs. Celery workers, the embedded worker and commands all come through here."""
 
 import logging
+import time
 
 from django.conf import settings
 from django.db import transaction
@@ -9,7 +10,7 @@ from django.utils.module_loading import import_string
 
 from core.errors import Refusal
 from core.jobs.attempt import Attempt, Outdated, Watcher
-from core.jobs.queue import dispatch, new_lease
+from core.jobs.queue import dispatch, new_lease, recover
 from core.models import Job
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,13 @@ def run(job_id: int, watcher: Watcher | None = None) -> bool:
     if attempt.row.update(state=Job.State.QUEUED, lease=new_lease(), error=""):
         dispatch(attempt.job)
     return True
+
+
+def run_or_wait(job_id: int, watcher: Watcher | None = None) -> None:
+    """For a command that needs a job done, which a worker may be at."""
+    if not run(job_id, watcher):
+        time.sleep(0.05)
+        recover()
 
 
 def run_here(job: Job, watcher: Watcher | None = None) -> Job:

@@ -27,7 +27,7 @@ class Block:
     level: int = 0  # for a heading: from 1; levels may be skipped
     number: str = ""  # for a heading: as printed, without a closing dot ("6-2.1", "Chapter 3", "(a)")
     box: Box | None = None
-    excluded: bool = False  # for a section's first block: a librarian left it and its subsections out
+    excluded: bool = False  # for a heading: a librarian left its section and subsections out
     pictured: str | None = ""  # the words in its picture. None until a later job has recognised those in `box`.
 
 

@@ -1,6 +1,5 @@
 """Blocks -> sections."""
 
-import sys
 from dataclasses import dataclass, field
 
 from manuals.reading.blocks import Block
@@ -19,6 +18,7 @@ class Part:
     page: int | None
     start: int  # the index of its first block
     parent: int | None  # an index into the outline
+    excluded: bool = False  # it, or a section above it
     body: list[Block] = field(default_factory=list)
 
     @property
@@ -26,30 +26,33 @@ class Part:
         return "\n".join(block.text for block in self.body if block.text)
 
     @property
+    def pictured(self) -> str:
+        """The words that were recognised in its pictures, to follow its text."""
+        return "".join(f"\n{block.pictured}" for block in self.body if block.pictured)
+
+    @property
     def html(self) -> str:
         return sanitise("\n".join(block.html for block in self.body))
 
 
-def outline(blocks: list[Block], name: str) -> list[Part]:
+def outline(blocks: list[Block], name: str, with_excluded: bool = False) -> list[Part]:
     """One part for each heading. Text before the first is front matter, or is called `name` if no heading follows."""
     parts: list[Part] = []
-    above: list[tuple[int, int]] = []  # the level and index of each open heading
-    excluded_level = sys.maxsize if blocks and blocks[0].excluded else None
+    above: list[tuple[int, Part, int]] = []  # each open heading's level, part and index
+    part = None
     for index, block in enumerate(blocks):
-        is_heading = block.kind == "heading"
-        if is_heading and (excluded_level is None or block.level <= excluded_level):
-            excluded_level = block.level if block.excluded else None
-        if excluded_level is not None:
-            continue
-        if is_heading:
+        if block.kind == "heading":
             while above and above[-1][0] >= block.level:
                 above.pop()
-            parent = above[-1][1] if above else None
-            above.append((block.level, len(parts)))
-            parts.append(Part(block.number, block.text, len(above), block.page, index, parent))
+            excluded = block.excluded or (bool(above) and above[-1][1].excluded)
+            parent = above[-1][2] if above else None
+            part = Part(block.number, block.text, len(above) + 1, block.page, index, parent, excluded)
+            above.append((block.level, part, len(parts)))
+            if with_excluded or not excluded:
+                parts.append(part)
             continue
-        if not parts:
+        if part is None:
             title = FRONT_MATTER if any(other.kind == "heading" for other in blocks) else name
-            parts.append(Part("", title, 1, block.page, index, None))
-        parts[-1].body.append(block)
+            parts.append(part := Part("", title, 1, block.page, index, None))
+        part.body.append(block)
     return parts

@@ -1,6 +1,7 @@
 """Original files and their pictures, for those who may read the manual."""
 
 import re
+from contextlib import suppress
 
 from django.core.files.storage import default_storage
 from django.http import FileResponse, Http404, HttpRequest
@@ -8,8 +9,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from core.errors import Refusal
 from core.visibility import visible_to
 from manuals.models import SourceFile
+from manuals.pictures import ensure_crop
 
 _PICTURE_NAME = re.compile(r"[\w-]+\.(png|jpg|gif)")
 
@@ -18,7 +21,7 @@ _PICTURE_NAME = re.compile(r"[\w-]+\.(png|jpg|gif)")
 def original(request: HttpRequest, pk: int) -> FileResponse:
     source = _source(request, pk)
     # Only a PDF opens in the browser. Anything else might run there as a page of this site.
-    return _stored(source.original, source.name, as_attachment=not source.name.lower().endswith(".pdf"))
+    return _stored(source.original, source.name, as_attachment=not source.is_pdf)
 
 
 @require_safe
@@ -26,7 +29,10 @@ def original(request: HttpRequest, pk: int) -> FileResponse:
 def picture(request: HttpRequest, pk: int, name: str) -> FileResponse:
     if not _PICTURE_NAME.fullmatch(name):
         raise Http404
-    return _stored(_source(request, pk).picture(name), name, as_attachment=False)
+    source = _source(request, pk)
+    with suppress(Refusal):  # it has been logged, and the picture is then not found
+        ensure_crop(source, name)
+    return _stored(source.picture(name), name, as_attachment=False)
 
 
 def _source(request: HttpRequest, pk: int) -> SourceFile:

@@ -1,6 +1,5 @@
 """A manual's contents, and a section."""
 
-import re
 from dataclasses import dataclass
 from html import escape
 
@@ -14,15 +13,12 @@ from django.views.decorators.http import require_safe
 from manuals import contents
 from manuals.catalogue import visible_editions, visible_sections
 from manuals.contents import Entry
-from manuals.models import Section
-from manuals.reading.blocks import PICTURE_PREFIX
+from manuals.display import displayed
 from ontology.graph import Node
 from ontology.revisions import current_graph
 from tagging.models import Tag
 
 OPEN_CONTENTS_UP_TO = 80  # sections; a longer manual starts with its chapters closed
-
-_PICTURE = re.compile(rf'<img ([^>]*?)src="{PICTURE_PREFIX}')
 
 
 @dataclass(slots=True)
@@ -60,7 +56,7 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
         "section": found,
         "edition": found.edition,
         "manual": found.edition.manual,
-        "body": _body(found),
+        "body": displayed(found.html, found.source_id),
         "contents": SafeString(_contents_html(entries, found.pk, opened=None)),
         "children": contents.find(entries, found).children,
         "previous": previous,
@@ -68,15 +64,6 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
         "tags": _tags(Tag.objects.filter(item=found.pk)),
     }
     return render(request, "section.html", context)
-
-
-def _body(found: Section) -> SafeString:
-    """The HTML was sanitised when it was stored."""
-    pictures = reverse("source", args=[found.source_id]) + PICTURE_PREFIX
-    html = _PICTURE.sub(rf'<img loading="lazy" \1src="{pictures}', found.html)
-    # A wide table scrolls by itself, also by keyboard.
-    html = html.replace("<table>", '<div class="scrolls" tabindex="0"><table>').replace("</table>", "</table></div>")
-    return SafeString(html)
 
 
 def _tags(tags: QuerySet[Tag]) -> list[tuple[str, list[ShownTag]]]:

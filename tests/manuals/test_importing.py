@@ -1,13 +1,17 @@
 import io
 import json
+import re
+import zipfile
 
 import pikepdf
 import pytest
 from django.conf import settings
 from django.core.management import CommandError, call_command
+from PIL import Image
 
 from core.models import Item
-from manuals.models import Manual, SourceFile
+from manuals import archives
+from manuals.models import Manual, Section, SourceFile
 from manuals.reading import isolation
 from tests.fixtures.library import titles, word_file
 
@@ -103,3 +107,48 @@ def test_a_revised_file_finds_its_manual_after_a_renaming(site, tmp_path):
     Manual.objects.update(title="Another title")
     import_manual(word_file(tmp_path / "manual.docx", "# 1 Policy\n24 inches."))
     assert (Manual.objects.count(), titles("12"), titles("24")) == (1, [], ["Policy"])
+
+
+def zipped(path, members):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return path
+
+
+def test_a_zip_is_one_manual_in_natural_order(site, tmp_path):
+    def chapter(title):
+        return word_file(tmp_path / "chapter.docx", f"# 1 {title}\nText.").read_bytes()
+
+    pumps = chapter("Pumps")
+    members = {"a/ch10.docx": pumps, "../ch2.docx": chapter("Culverts"), "copy.docx": pumps, "logo.png": b"x"}
+    path = zipped(tmp_path / "Drainage Guide.zip", members | {"__MACOSX/._ch2.docx": b"x"})
+    preview = import_manual(path, "--dry-run")
+    assert import_manual(path) == preview
+    assert (Manual.objects.get().title, titles()) == ("Drainage Guide", ["Culverts", "Pumps"])
+    assert ["logo.png" in preview["warnings"][0], "copy.docx was left out" in preview["warnings"][1]] == [True, True]
+
+
+def test_a_zip_past_a_limit_or_without_a_manual_is_refused(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(archives, "MOST_UNPACKED", 1000)
+    cases = {
+        "unpacks to more": {"a.pdf": b"0" * 1001},
+        "501 files": {f"{number}.pdf": b"0" for number in range(501)},
+        "no file of a type": {"inner.zip": b"0"},
+    }
+    for cause, members in cases.items():
+        with pytest.raises(CommandError, match=cause):
+            import_manual(zipped(tmp_path / "manual.zip", members))
+    (tmp_path / "manual.zip").write_text("Just text.")
+    with pytest.raises(CommandError, match="not a zip"):
+        import_manual(tmp_path / "manual.zip")
+
+
+def test_a_crop_is_drawn_on_first_view_and_no_other_can_be_asked_for(site, client):
+    import_manual(SAMPLE_PDF)
+    section = Section.objects.filter(html__contains="As printed on page").first()
+    link = re.search(r'href="(/sources/[^"]+png)"', client.get(section.get_absolute_url()).text)[1]
+    picture = Image.open(io.BytesIO(b"".join(client.get(link).streaming_content)))
+    assert picture.width > 600
+    assert picture.convert("L").getextrema() == (0, 255)
+    assert client.get(re.sub(r"page-\d+-\d+", "page-1-0", link)).status_code == 404

@@ -61,6 +61,8 @@ def test_chapters_and_manuals_can_be_added_and_deleted(changes, admin_client, tm
     manual = Manual.objects.get()
     with word_file(tmp_path / "three.docx", "# 3 Ditches\nText.").open("rb") as file:
         admin_client.post(f"/admin/manuals/manual/{manual.pk}/add-files/", {"uploads": file})
+    work()
+    admin_client.post(f"/admin/manuals/draft/{manual.editions.first().pk}/publish/")
     admin_client.post(changes[-1])
     work()
     assert titles() == ["Pumps", "Ditches"]

@@ -9,7 +9,7 @@ import pytest
 import requests
 from django.conf import settings
 
-from tests.fixtures.sites import Site, eventually
+from tests.fixtures.sites import Site
 
 
 def test_an_upload_goes_through_a_celery_worker_to_solr(agency, tmp_path):
@@ -17,12 +17,11 @@ def test_an_upload_goes_through_a_celery_worker_to_solr(agency, tmp_path):
     site.json("import_ontology", settings.ASSETS / "samples" / "ontology.owl")
     with site.serving():
         librarian = site.signed_in()
-        with (settings.ASSETS / "samples" / "manuals" / "sample-project-delivery-manual.pdf").open("rb") as file:
-            job = site.post(librarian, "/admin/manuals/manual/add/", {}, {"uploads": file})
+        job = site.upload(librarian, settings.ASSETS / "samples" / "manuals" / "sample-project-delivery-manual.pdf")
         assert "Waiting for a worker" in job.text
         assert site.search()["count"] == 0
         with site.celery_worker():
-            eventually(lambda: "Done." in librarian.get(job.url).text)
+            site.publish(librarian, job)
         found = site.search(q="culvert", concept="Environmental review")
         assert found["results"][0]["manual"] == "Sample Project Delivery Manual"
         in_solr = requests.get(f"{agency['SOLR_URL']}/select", {"q": "*:*"}).json()["response"]["numFound"]

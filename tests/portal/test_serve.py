@@ -5,7 +5,6 @@ import re
 import requests
 
 from tests.fixtures.library import word_file
-from tests.fixtures.sites import eventually
 
 
 def test_the_samples_are_served_safely(empty_site):
@@ -36,6 +35,6 @@ def test_a_command_and_the_server_work_side_by_side(empty_site, tmp_path):
         (concept,) = site.json("import_ontology", tmp_path / "terms.csv")["concepts"]
         assert (concept["label"], concept["synonyms"], concept["broader"]) == ("Culvert", ["cross drain"], [])
         assert site.search(concept="Culvert")["count"] == 1
-        with word_file(tmp_path / "b.docx", "# 1 Pumps\nA culvert.").open("rb") as file:
-            site.post(site.signed_in(), "/admin/manuals/manual/add/", {}, {"uploads": file})
-        eventually(lambda: site.search(concept="Culvert")["count"] == 2)
+        librarian = site.signed_in()
+        site.publish(librarian, site.upload(librarian, word_file(tmp_path / "b.docx", "# 1 Pumps\nA culvert.")))
+        assert site.search(concept="Culvert")["count"] == 2

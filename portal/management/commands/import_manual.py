@@ -1,22 +1,26 @@
 from argparse import ArgumentParser
 from contextlib import ExitStack
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, cast
 
 from django.core.files import File
 
 from core.errors import Refusal
+from core.jobs import runner
 from core.jobs.attempt import Watcher
 from core.jobs.runner import run_here
+from core.models import Job
 from core.text.ordering import natural
+from manuals.archives import SUFFIXES, is_clutter, is_zip, plain_name, unpacked
 from manuals.chapters import reading_order
-from manuals.drafting import Destination
+from manuals.drafting import Destination, title_for, without_twins
 from manuals.importing import file_hash, start_import
 from manuals.keys import new_key
-from manuals.models import Section, SourceFile
-from manuals.reading.formats import SUFFIXES, check_file
-from manuals.reading.isolation import read_in_subprocess
-from manuals.sections import OutlinedFile
+from manuals.models import Reading, Section, SourceFile
+from manuals.reading.blocks import Removal
+from manuals.reading.tasks import read_file
+from manuals.sections import OutlinedFile, name_as_title
 from portal import pipeline
 from portal.management.base import MilepostCommand
 
@@ -32,13 +36,16 @@ class Command(MilepostCommand):
         parser.add_argument("--title", default="", help="the manual that the files are chapters of")
         parser.add_argument("--edition", default="", help="a new name makes a new edition of a manual that exists")
         parser.add_argument("--dry-run", action="store_true", help="show the sections and store nothing")
+        parser.add_argument("--wait", action="store_true", help="also recognise the text in pictures before returning")
         parser.add_argument("--json", action="store_true")
 
-    def handle(self, *, paths: list[Path], title: str, edition: str, dry_run: bool, json: bool, **_: Any) -> None:
+    def handle(self, *, paths: list[Path], title: str, edition: str, dry_run: bool, json: bool, **options: Any) -> None:
         self.as_json = json
         self.sections: list[dict[str, Any]] = []
         self.warnings: list[str] = []
         self.summaries: list[str] = []
+        self.removed: list[dict[str, Any]] = []
+        self.later: list[int] = []
         files = [file for path in paths for file in self.files_in(path)]
         to = Destination(" ".join(title.split()), edition.strip())
         failures = []
@@ -49,9 +56,10 @@ class Command(MilepostCommand):
                 except Refusal as refusal:
                     failures.append(str(refusal))
             if self.summaries and not dry_run:
+                self.read_pictures(watcher, options["wait"])
                 pipeline.catch_up(watcher)
         if json and self.summaries:
-            self.write_json({"sections": self.sections, "warnings": self.warnings + failures})
+            self.write_json({"sections": self.sections, "warnings": self.warnings + failures, "removed": self.removed})
         elif not json:
             self.warn(self.warnings)
             for summary in self.summaries:
@@ -59,13 +67,23 @@ class Command(MilepostCommand):
         if failures:
             raise Refusal("\n".join(failures))
 
+    def read_pictures(self, watcher: Watcher, wait: bool) -> None:
+        if self.later and not wait:
+            self.warnings.append(
+                "The text in pictures will be recognised by the site's worker. --wait does it at once."
+            )
+        unfinished = Job.objects.filter(pk__in=self.later, state__in=[Job.State.QUEUED, Job.State.RUNNING])
+        while wait and (job := unfinished.first()):
+            runner.run_or_wait(job.pk, watcher)
+
     def files_in(self, path: Path) -> list[Path]:
         if not path.exists():
             raise Refusal(f"{path}: there is no such file or folder.")
         if not path.is_dir():
             return [path]
-        # Word keeps a "~$" file beside a document that is open.
-        found = [file for file in path.rglob("*") if file.is_file() and not file.name.startswith((".", "~$"))]
+        found = [
+            file for file in path.rglob("*") if file.is_file() and not is_clutter(file.relative_to(path).as_posix())
+        ]
         found.sort(key=lambda file: natural(str(file)))
         readable = [file for file in found if file.suffix.lower() in SUFFIXES]
         if not readable:
@@ -83,18 +101,28 @@ class Command(MilepostCommand):
         result = run_here(job, watcher).result
         self.summaries.append(result["summary"])
         self.warnings += result["warnings"]
+        self.later += result.get("later", [])
         if self.as_json:
             rows = Section.objects.filter(source__in=result["sources"]).values_list(*COLUMNS)
             self.sections += [dict(zip(FIELDS, row, strict=True)) for row in rows]
+            for removed in Reading.objects.filter(source__in=result["sources"]).values_list(
+                "document__removed", flat=True
+            ):
+                self.removed += [asdict(Removal(*values)) for values in removed]
 
     def preview(self, paths: list[Path], to: Destination, watcher: Watcher) -> None:
-        files = [_read(path, watcher) for path in paths]
-        for file in (files[at] for at in reading_order([file.chapters for file in files])):
+        with ExitStack() as stack:
+            given = stack.enter_context(unpacked([stack.enter_context(_opened(path)) for path in paths]))
+            files, twins = without_twins([_read(file, watcher) for file in given.files], [])
+        self.warnings += given.warnings + twins
+        files = [files[at] for at in reading_order([file.chapters for file in files])]
+        title = title_for(files, replace(to, archive=name_as_title(paths[0].name) * is_zip(paths[0].name)))
+        self.summaries.append(title)
+        for file in files:
             self.warnings += file.warnings
-            self.summaries.append(f"{file.source.name}: {to.title or file.title}")
+            self.removed += map(asdict, file.removed)
             for section in file.sections:
-                part = section.part
-                key = new_key(to.title or file.title, file.source.sha256, part.start)
+                part, key = section.part, new_key(title, file.source.sha256, section.place)
                 values = key, part.number, part.title, part.depth, part.page, section.text, section.html
                 self.sections.append(dict(zip(FIELDS, values, strict=True)))
                 self.summaries.append("  " * part.depth + f"{part.number} {part.title}".strip())
@@ -107,9 +135,7 @@ def _opened(path: Path) -> "File[bytes]":
         raise Refusal(f"{path}: {error.strerror}.") from error
 
 
-def _read(path: Path, watcher: Watcher) -> OutlinedFile:
-    with _opened(path) as file:
-        check_file(path.name, file.size)
-        source = SourceFile(name=path.name, sha256=file_hash(file))
-    document = read_in_subprocess(path, path.name, lambda done: watcher(done, f"Reading {path.name}"))
-    return OutlinedFile(source, document)
+def _read(file: "File[bytes]", watcher: Watcher) -> OutlinedFile:
+    name = plain_name(file)
+    document = read_file(Path(cast(IO[bytes], file.file).name), name, lambda done: watcher(done, f"Reading {name}"))
+    return OutlinedFile(SourceFile(name=name, sha256=file_hash(file)), document)

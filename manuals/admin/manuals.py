@@ -8,11 +8,16 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
 from core.admin import Deletion, WithHistory, admin_page, signed_in
+from core.errors import Refusal
+from core.models import Collection
+from manuals.admin.forms import ManualForm, MoreFilesForm, NewManualForm
+from manuals.catalogue import visible_sections
 from manuals.drafting import Destination
 from manuals.editing import delete_chapter, delete_manual, describe_manual
-from manuals.forms import ManualForm, MoreFilesForm, NewManualForm
 from manuals.importing import start_import
-from manuals.models import Edition, Manual, Section
+from manuals.models import Edition, Manual, Reading, Section
+from manuals.reading.blocks import Document
+from manuals.reading.report import report_on
 
 
 @admin.register(Manual)
@@ -22,7 +27,7 @@ class ManualAdmin(WithHistory):
     search_fields = ["title", "short_names", "publisher"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Manual]:
-        latest = Edition.objects.filter(manual=OuterRef("pk")).order_by("-pk")[:1]
+        latest = Edition.objects.filter(manual=OuterRef("pk"), collection__status=Collection.Status.IN_FORCE)[:1]
         manuals = Manual.objects.annotate(latest=Subquery(latest.values("pk")), year=Subquery(latest.values("year")))
         sections = Section.objects.filter(edition=OuterRef("latest")).order_by().values("edition")
         return manuals.annotate(section_count=Subquery(sections.annotate(count=Count("pk")).values("count")))
@@ -36,8 +41,8 @@ class ManualAdmin(WithHistory):
         return manual.year
 
     @admin.display(description="sections", ordering="section_count")
-    def section_count(self, manual: Any) -> int:
-        return manual.section_count or 0
+    def section_count(self, manual: Any) -> Any:
+        return (manual.section_count or 0) if manual.latest else "Not published"
 
     def save_model(self, request: HttpRequest, obj: Manual, form: ManualForm, change: bool) -> None:
         form.edition.name, form.edition.year = form.cleaned_data["edition_name"], form.cleaned_data["year"]
@@ -46,7 +51,8 @@ class ManualAdmin(WithHistory):
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         edition = context["adminform"].form.edition
         chapters = edition.sections.filter(depth=1).select_related("item", "source").defer("html", "item__text")
-        context.update(chapters=chapters, sources=edition.sources.all(), show_save_and_add_another=False)
+        drafts = edition.manual.editions.filter(collection__status=Collection.Status.DRAFT)
+        context.update(edition=edition, chapters=chapters, drafts=drafts, show_save_and_add_another=False)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
@@ -61,6 +67,7 @@ class ManualAdmin(WithHistory):
         return [
             path("<int:pk>/add-files/", guarded(self.add_files_view), name="add_files"),
             path("chapters/<int:pk>/delete/", guarded(self.delete_chapter_view), name="delete_chapter"),
+            path("files/<int:pk>/report/", guarded(self.report_view), name="file_report"),
             *super().get_urls(),
         ]
 
@@ -79,18 +86,26 @@ class ManualAdmin(WithHistory):
         self, request: HttpRequest, kind: type[NewManualForm | MoreFilesForm], heading: str, manual: int | None = None
     ) -> HttpResponse:
         form = kind(request.POST, request.FILES) if request.method == "POST" else kind()
-        if not form.is_valid():
-            return admin_page(self, request, "admin/upload.html", title=heading, form=form)
-        to = Destination(
-            form.cleaned_data.get("title", ""), form.cleaned_data["edition"], manual, new_manual=not manual
-        )
-        job = start_import(form.cleaned_data["uploads"], to, signed_in(request), publish=True)
-        return redirect("admin:job_progress", job.pk)
+        if form.is_valid():
+            to = Destination(form.cleaned_data.get("title", ""), form.cleaned_data["edition"], manual, not manual)
+            try:
+                job = start_import(form.cleaned_data["uploads"], to, signed_in(request), publish=False)
+                return redirect("admin:job_progress", job.pk)
+            except Refusal as refusal:
+                form.add_error("uploads", str(refusal))
+        return admin_page(self, request, "admin/upload.html", title=heading, form=form)
+
+    def report_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        reading = get_object_or_404(Reading, source=pk)
+        context = {"source": reading.source, "report": report_on(Document.from_json(reading.document))}
+        return admin_page(self, request, "admin/manuals/manual/report.html", title="Import report", **context)
 
     def delete_chapter_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        chapter = get_object_or_404(Section, pk=pk, depth=1)
+        chapter = get_object_or_404(visible_sections(request.user), pk=pk, depth=1)
         if request.method != "POST":
             return admin_page(self, request, "admin/delete_chapter.html", title="Delete a chapter", chapter=chapter)
         done = f"Deleted “{chapter}”."

@@ -2,9 +2,8 @@ from typing import Any
 
 from django import forms
 
-from core.errors import Refusal
+from manuals.archives import SUFFIXES
 from manuals.models import LONGEST_TITLE, Edition, Manual
-from manuals.reading.formats import SUFFIXES, check_file
 
 
 class SeveralFilesInput(forms.FileInput):
@@ -17,18 +16,12 @@ class ManualFilesField(forms.FileField):
         super().__init__(label="Files", widget=widget, allow_empty_file=True, **kwargs)
 
     def clean(self, data: Any, initial: Any = None) -> list[Any]:
-        files = [forms.FileField.clean(self, file) for file in data or [None]]
-        try:
-            for file in files:
-                check_file(file.name, file.size)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
-        return files
+        return [forms.FileField.clean(self, file) for file in data or [None]]
 
 
 class NewManualForm(forms.Form):
     uploads = ManualFilesField(
-        help_text="PDF or Word. Choose several files if each holds a chapter of the same manual."
+        help_text="PDF, Word, HTML or Markdown. Choose several files, or a zip, if each is a chapter of one manual."
     )
     title = forms.CharField(
         max_length=LONGEST_TITLE,

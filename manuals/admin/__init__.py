@@ -1,0 +1,5 @@
+"""The librarians' pages."""
+
+from manuals.admin import drafts, manuals
+
+__all__ = ["drafts", "manuals"]
