@@ -32,7 +32,7 @@ class Site:
         return time.perf_counter() - started
 
     def timed_with_memory(self, *arguments: str | Path) -> tuple[float, int]:
-        """Also the most bytes that the command and its processes held at one time, with shared pages counted in each."""
+        """Also the most bytes that the command and its processes held at once, counting shared pages in each."""
         started, most = time.perf_counter(), 0
         command = psutil.Popen(
             [COMMAND, *arguments], env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL

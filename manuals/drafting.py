@@ -32,7 +32,8 @@ def title_for(files: list[OutlinedFile], to: Destination) -> str:
     """Chapter files often have no cover, and then each seems to have the title of its chapter."""
     commonest, uses = Counter(file.title for file in files).most_common(1)[0]
     has_cover = len(files) == 1 or not files[0].chapters.numbered
-    return to.title or (commonest if uses > 1 else files[0].title if has_cover else to.archive or files[0].title)
+    without_cover = to.archive or next(iter(_cover(files).short_names), files[0].title)
+    return to.title or (commonest if uses > 1 else files[0].title if has_cover else without_cover)
 
 
 def existing_manual(first: OutlinedFile, to: Destination) -> Manual | None:

@@ -9,6 +9,7 @@ from django.db import transaction
 from core.history import record
 from core.models import Collection
 from core.storage import delete_folder
+from core.text.slugs import free_slug
 from manuals.models import Edition, Manual, Section, SourceFile
 from manuals.sections import delete_items
 
@@ -18,6 +19,8 @@ def describe_manual(manual: Manual, edition: Edition, user: User | None) -> None
     fields = ["name", "year", "manual__title", "manual__short_names", "manual__publisher"]
     stored = Edition.objects.filter(pk=edition.pk).values(*fields)
     before = stored.get()
+    if manual.latest_edition is None:  # nobody has its address yet
+        manual.slug = free_slug(manual.title, set(Manual.objects.exclude(pk=manual.pk).values_list("slug", flat=True)))
     manual.save()
     edition.save()
     record(user, manual, f"Changed the details of “{manual}”", before, stored.get())
