@@ -20,7 +20,7 @@ WORD_OR_FIGURE = re.compile(r"[A-Za-z]{2}|\d")
 def find_struck(rules: list[Box], words: list[Word]) -> tuple[list[Word], list[Word]]:
     """The struck words, and the others."""
     level = [rule for rule in rules if rule[2] - rule[0] > rule[3] - rule[1]]
-    if not level:
+    if not level or not words:
         return [], words
     ordered = sorted(words, key=attrgetter("baseline"))
     baselines = [word.baseline for word in ordered]

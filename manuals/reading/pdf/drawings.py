@@ -18,6 +18,7 @@ WHITE = 0.98
 class Drawing:
     rules: list[Box] = field(default_factory=list)
     panels: list[Box] = field(default_factory=list)
+    paths: list[dict[str, Any]] = field(default_factory=list)  # as pdf-oxide gives them
 
 
 def read_drawing(paths: list[dict[str, Any]], sheet: Sheet, angle: int) -> Drawing:
@@ -48,7 +49,7 @@ def read_drawing(paths: list[dict[str, Any]], sheet: Sheet, angle: int) -> Drawi
         )
         return min(a, b), min(c, d), max(a, b), max(c, d)
 
-    return Drawing(list(map(turned, rules)), list(map(turned, panels)))
+    return Drawing(list(map(turned, rules)), list(map(turned, panels)), paths)
 
 
 def _rules_in(operations: list[dict[str, Any]], stroked: bool) -> list[Box]:

@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from manuals.reading.blocks import Box, Removal
 
@@ -57,6 +57,11 @@ class Line:
     style: Style  # that of most of its characters
     angle: int = 0
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Lines are most of what passes between processes, and the default way is slow."""
+        runs = list(map(tuple, self.runs))
+        return _line, (runs, self.text, self.left, self.right, self.baseline, self.style, self.angle)
+
     @property
     def top(self) -> float:
         return self.baseline - ASCENT * self.style.size
@@ -64,6 +69,10 @@ class Line:
     @property
     def bottom(self) -> float:
         return self.baseline + DESCENT * self.style.size
+
+
+def _line(runs: list[tuple[str, Style, Script]], *rest: Any) -> Line:
+    return Line(list(map(Run._make, runs)), *rest)
 
 
 @dataclass(slots=True)
@@ -125,6 +134,7 @@ class Page:
     rules: list[Box] = field(default_factory=list)  # its ruling lines, at `angle`
     warnings: list[str] = field(default_factory=list)
     removed: list[Removal] = field(default_factory=list)  # by the stages that have no other way to say so
+    marks: dict[int, tuple[float, float]] = field(default_factory=dict)  # tagged content: id -> the file's (x, y)
     label: str = ""
     scan: Literal["", "read", "unread"] = ""  # whether it is a picture of text, and what became of that
     struck: str = ""  # the words that were struck through, which are in no line

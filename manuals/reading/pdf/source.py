@@ -4,11 +4,10 @@ pdf-oxide is the fast reader. PDFium decides whether a file opens, and reads any
 Characters are taken one by one, because pdf-oxide's spans run table cells together and drop repeated digits.
 """
 
-import ctypes
-import math
-import unicodedata
+import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,27 +17,45 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from core.errors import Refusal
+from manuals.reading.pdf.glyphs import LEVEL, Glyph, by_angle, pdfium_glyphs, tally, turned_glyphs
+from manuals.reading.pdf.hidden import hidden_characters, may_hide_text
+from manuals.reading.pdf.ligatures import has_cut_ligatures, with_named_ligatures
 from manuals.reading.pdf.model import Sheet
 
 MAX_PAGES = 10_000
 DAMAGED = "This PDF is damaged or incomplete, or it is not a PDF. Save or download it again."
-UNCOUNTED = "-\xad\ufffe\ufffd\u200b"  # the two readers mark line-end hyphens and unknown glyphs differently
-BOLD_WEIGHTS = {"SemiBold", "Bold", "ExtraBold", "Black"}
 TAIL_BYTES = 1 << 16  # the end marker may be followed by padding or a signature
+MARK_SAMPLE = 25  # a tagged page has a mark on one character in this many, at least
 
 
-class Ink(NamedTuple):
-    """What is asked of a character only once for each word. It has the names of pdf-oxide's characters."""
+@dataclass(slots=True)
+class Content:
+    """What is drawn on a page."""
 
-    font_weight: str
-    is_italic: bool
-    is_monospace: bool
-    color: tuple[float, ...]
+    sheet: Sheet
+    paths: list[dict[str, Any]]
+    glyphs: dict[int, list[Glyph]] = field(default_factory=dict)  # as `by_angle` gives them
+    hidden: dict[int, list[Glyph]] = field(default_factory=dict)
+    marks: dict[int, tuple[float, float]] = field(default_factory=dict)
+    damaged: bool = False
 
 
-# x, y, width, character, font name, size, angle in degrees. A plain tuple, since a manual has a million.
-Glyph = tuple[float, float, float, str, str, float, float]
-_glyph = attrgetter("origin_x", "origin_y", "advance_width", "char", "font_name", "font_size", "rotation_degrees")
+class _Complaints(logging.Handler):
+    """Both readers return what they can of a broken stream. Only pdf-oxide's log tells of it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.messages: list[str] = []
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name.startswith("pdf_oxide.decoders"):
+            self.messages.append(record.getMessage())
+
+
+_complaints = _Complaints()
+logging.getLogger("pdf_oxide").addHandler(_complaints)
+logging.getLogger("pdf_oxide").propagate = False
+pdf_oxide.set_log_level("warn")
 
 
 class Bookmark(NamedTuple):
@@ -49,9 +66,10 @@ class Bookmark(NamedTuple):
 
 class Source:
     def __init__(self, path: Path) -> None:
+        self.path = path
         self.pdfium = _open(path)
         self.oxide: Any = None
-        pdf_oxide.disable_logging()
+        self._loaded: tuple[int, Any] = (-1, None)
         with _oxide_may_fail():
             self.oxide = pdf_oxide.PdfDocument(str(path))
 
@@ -61,22 +79,37 @@ class Source:
     def close(self) -> None:
         self.pdfium.close()
 
-    def text(self, index: int) -> tuple[Sheet, list[Glyph], list[Ink]]:
-        """A page's characters, and the ink of each."""
-        try:
-            page = self.pdfium[index]
-        except pypdfium2.PdfiumError as error:
-            raise Refusal(f"Page {index + 1} of this PDF is damaged. Save or download the file again.") from error
-        text_page = page.get_textpage()
+    def page(self, index: int) -> Any:
+        """PDFium's page, which stays open until another is asked for."""
+        if index != self._loaded[0]:
+            try:
+                page = self.pdfium[index]
+            except pypdfium2.PdfiumError as error:
+                raise Refusal(f"Page {index + 1} of this PDF is damaged. Save or download the file again.") from error
+            if self._loaded[1] is not None:
+                self._loaded[1].close()
+            self._loaded = index, page
+        return self._loaded[1]
+
+    def content(self, index: int) -> Content:
+        page = self.page(index)
+        _complaints.messages.clear()
         sheet = Sheet(*page.get_bbox(), page.get_rotation())  # type: ignore[call-arg]
-        inks = self._from_oxide("extract_chars", index)
-        glyphs = list(map(_glyph, inks))
-        turned = any(abs(angle) > 1 for angle in {glyph[6] for glyph in glyphs})  # pdf-oxide gives these no width
-        if turned or _tally("".join([glyph[3] for glyph in glyphs])) != _tally(text_page.get_text_range()):
-            pairs = list(_pdfium_glyphs(text_page))
-            glyphs, inks = [glyph for glyph, _ in pairs], [ink for _, ink in pairs]
-        page.close()
-        return sheet, glyphs, inks
+        content = Content(sheet, self.paths(index))
+        # In an encrypted file it also complains of sound streams, but recovers no part of those.
+        content.damaged = any(
+            "partial" in message or not pdfium.FPDFPage_CountObjects(page.raw) for message in _complaints.messages
+        )
+        glyphs = self._from_oxide("extract_chars", index)
+        if any(glyph.mcid is not None for glyph in glyphs[::MARK_SAMPLE]):
+            marked = {glyph.mcid: glyph for glyph in reversed(glyphs)}
+            content.marks = {mark: (it.origin_x, it.origin_y) for mark, it in marked.items() if mark is not None}
+        text = "".join([glyph.char for glyph in glyphs])
+        if has_cut_ligatures(glyphs, text):
+            _read_mended(with_named_ligatures(self.pdfium, index), content)
+        else:
+            _read_text(page, content, glyphs, text)
+        return content
 
     def paths(self, index: int) -> list[dict[str, Any]]:
         return self._from_oxide("extract_paths", index)
@@ -95,6 +128,33 @@ class Source:
             with _oxide_may_fail():
                 found = getattr(self.oxide, method)(index)
         return found
+
+
+def _read_mended(file: bytes, content: Content) -> None:
+    glyphs: list[Any] = []
+    with _oxide_may_fail():
+        glyphs = pdf_oxide.PdfDocument.from_bytes(file).extract_chars(0)
+    with closing(pypdfium2.PdfDocument(file)) as document:
+        _read_text(document[0], content, glyphs, "".join([glyph.char for glyph in glyphs]))
+
+
+def _read_text(page: Any, content: Content, glyphs: list[Glyph], text: str) -> None:
+    """From pdf-oxide's glyphs, whose characters are `text`, as far as PDFium bears them out."""
+    with closing(page.get_textpage()) as text_page:
+        hidden = hidden_characters(page, text_page) if may_hide_text(content.paths) else set()
+        if hidden or tally(text) != tally(text_page.get_text_range()):
+            shown = [index for index in range(text_page.count_chars()) if index not in hidden]
+            content.glyphs = by_angle(pdfium_glyphs(text_page, shown))
+            content.hidden = by_angle(pdfium_glyphs(text_page, sorted(hidden)))
+        elif any(map(attrgetter("rotation_degrees"), glyphs)):  # pdf-oxide gives turned characters no width
+            upright = [glyph for glyph in glyphs if abs(glyph.rotation_degrees) <= LEVEL]
+            turned = turned_glyphs(text_page)
+            if tally("".join([glyph.char for glyph in upright + turned])) == tally(text):
+                content.glyphs = {0: upright, **by_angle(turned)}
+            else:
+                content.glyphs = by_angle(pdfium_glyphs(text_page, range(text_page.count_chars())))
+        else:
+            content.glyphs = {0: glyphs}
 
 
 @contextmanager
@@ -128,35 +188,3 @@ def _open(path: Path) -> Any:
         document.close()
         raise Refusal(f"This PDF has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it into smaller files.")
     return document
-
-
-def _tally(text: str) -> tuple[int, int]:
-    """The number and the sum of the printed characters' bytes: a checksum that ignores their order."""
-    for char in UNCOUNTED:
-        text = text.replace(char, "")
-    data = "".join(unicodedata.normalize("NFKC", text).split()).encode(errors="ignore")
-    return len(data), sum(data)
-
-
-def _pdfium_glyphs(text_page: Any) -> Iterator[tuple[Glyph, Ink]]:
-    x, y, matrix, box = ctypes.c_double(), ctypes.c_double(), pdfium.FS_MATRIX(), pdfium.FS_RECTF()
-    name, flags, colour = ctypes.create_string_buffer(256), ctypes.c_int(), [ctypes.c_uint() for _ in range(4)]
-    raw = text_page.raw
-    text = "".join(chr(pdfium.FPDFText_GetUnicode(raw, index)) for index in range(text_page.count_chars()))
-    for index, char in enumerate(text):
-        if "\ud800" <= char <= "\udfff":  # half of a mathematical letter
-            char = text[index : index + 2].encode("utf-16", "surrogatepass").decode("utf-16", "ignore") * (
-                char < "\udc00"
-            )
-        if not char or pdfium.FPDFText_IsGenerated(raw, index):
-            continue
-        pdfium.FPDFText_GetCharOrigin(raw, index, x, y)
-        pdfium.FPDFText_GetMatrix(raw, index, matrix)
-        pdfium.FPDFText_GetLooseCharBox(raw, index, box)
-        pdfium.FPDFText_GetFontInfo(raw, index, name, len(name), flags)
-        pdfium.FPDFText_GetFillColor(raw, index, *colour)
-        size = pdfium.FPDFText_GetFontSize(raw, index) * math.hypot(matrix.c, matrix.d)
-        width = box.right - box.left if abs(matrix.a) >= abs(matrix.b) else box.top - box.bottom
-        angle = math.degrees(math.atan2(matrix.b, matrix.a))
-        ink = Ink("", False, False, tuple(part.value / 255 for part in colour[:3]))
-        yield (x.value, y.value, width, char, name.value.decode("latin-1"), size, angle), ink
