@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from manuals.reading.blocks import Block
 
+MAX_COLUMNS = 1000  # that one cell may span, as in browsers
+
 
 @dataclass(slots=True)
 class Cell:

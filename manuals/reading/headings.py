@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from manuals.reading.blocks import Block
 from manuals.reading.lists import BULLET
-from manuals.reading.numbering import Number, parse_number, split_number
+from manuals.reading.numbering import Number, ordinals, parse_number, split_number
 from manuals.reading.paragraphs import CAPTION, Flow, Paragraph
 from manuals.reading.spans import plain_text
 
@@ -19,8 +19,12 @@ UNSTYLED_WORDS = 14
 LONGEST = 400  # characters: spares a closer look at most paragraphs
 LARGER = 1.2  # type this much larger than the body's is a heading's even if it is not bold
 SMALLER = 0.9  # bold type below this is a label's
+ACRONYM_LETTERS = 6  # a longer word in capitals is a word
 NO_HEADING = re.compile(
-    r"(?:notes?|warning|caution|important|source|where|\w+ed (?:by|for|to))\s*:|.*(?:=|://|page intentionally)", re.I
+    r"(?:notes?|warning|caution|important|source|where|given|find|\w+ed (?:by|for|to))\s*:"
+    r"|.*(?:=|://|page (?:is )?intentionally|\(cont(?:\.|inued|.d)\)$)"
+    r"|\([^()]*(?:\([^()]*\)[^()]*)*\)(?: \(.*)?$|(?-i:[ivx]+)$",  # a credit or the units of a table; a page's number
+    re.I,
 )
 
 
@@ -40,6 +44,7 @@ class Heading:
     style_level: int  # 0 where it only looks like a heading
     type: Type
     number: Number | None
+    is_continued: bool = False  # by a later heading with a higher number
 
 
 def mark_headings(flow: Flow) -> Flow:
@@ -53,12 +58,35 @@ def mark_headings(flow: Flow) -> Flow:
         if isinstance(paragraph, Paragraph) and (paragraph.level or id(paragraph) in unstyled):
             paragraph.number, paragraph.text = _number_and_title(paragraph)
             headings.append(Heading(paragraph, paragraph.level, _type(paragraph), _parsed(paragraph.number)))
+    _note_series(headings)
     above: list[Heading] = []
+    nested: set[tuple[str, str]] = set()
     for heading in headings:
-        del above[_depth(heading, above) :]
+        del above[_depth(heading, above, nested) :]
+        if above and heading.number and above[-1].number:
+            nested.add((above[-1].number.shape, heading.number.shape))
         above.append(heading)
         heading.paragraph.level = len(above)
     return flow
+
+
+def _note_series(headings: list[Heading]) -> None:
+    """Settle whether "I." and "V." are letters or numerals, and which headings have a next in their series."""
+    latest: dict[str, tuple[Heading, set[int]]] = {}
+    for heading in headings:
+        if not heading.number:
+            continue
+        shape, places = heading.number.shape, ordinals(heading.number.parts[-1])
+        if len(places) > 1 and not heading.number.label and len(heading.number.parts) == 1:
+            letter, numeral = shape.translate(str.maketrans("Ii", "Aa")), shape.translate(str.maketrans("Aa", "Ii"))
+            place = ord(heading.number.parts[0].lower()) - ord("a") + 1
+            is_letter = letter in latest and place - 1 in latest[letter][1]
+            if is_letter or numeral in latest:
+                shape, places = (letter, {place}) if is_letter else (numeral, places - {place})
+                heading.number = replace(heading.number, shape=shape)
+        if shape in latest and min(places, default=0) > min(latest[shape][1], default=0):
+            latest[shape][0].is_continued = True
+        latest[shape] = heading, places
 
 
 def _number_and_title(paragraph: Paragraph) -> tuple[str, str]:
@@ -73,7 +101,7 @@ def _parsed(number: str) -> Number | None:
     return parse_number(number) if re.search(r"[0-9A-Za-z]\)?$", number) else None
 
 
-def _is_section_number(number: str) -> bool:
+def is_section_number(number: str) -> bool:
     """Numbers like "4.2" and "Chapter 4" are, while "4" may number a step."""
     parsed = _parsed(number)
     return parsed is not None and bool(parsed.label or len(parsed.parts) > 1)
@@ -81,7 +109,7 @@ def _is_section_number(number: str) -> bool:
 
 def _type(paragraph: Paragraph) -> Type:
     upright = not all(look.italic for look in paragraph.looks)
-    capitals = paragraph.text.isupper() and " " in paragraph.text  # one word may be an acronym
+    capitals = paragraph.text.isupper() and (" " in paragraph.text or len(paragraph.text) > ACRONYM_LETTERS)
     return Type(paragraph.size, paragraph.centred, capitals, paragraph.is_bold, upright)
 
 
@@ -155,11 +183,13 @@ def _unstyled_headings(flow: Flow, body_size: float) -> set[int]:
         number, title = _number_and_title(member)
         if number and (number, title) in styled:
             continue  # a list of the chapters
-        if isinstance(following, Block):
+        if member.runs_in:
+            leads = True
+        elif isinstance(following, Block):
             is_table_title = member.centred or (styled and member.size <= body_size)
-            leads = following.kind != "table" or _is_section_number(number) or not is_table_title
+            leads = following.kind != "table" or is_section_number(number) or not is_table_title
         elif following.level or id(following) in found:
-            leads = _type(member) > _type(following) or _is_section_number(number) or (bool(number) and not styled)
+            leads = _type(member) > _type(following) or is_section_number(number) or (bool(number) and not styled)
         else:
             leads = id(following) not in candidates and following.role != "title" and not _are_steps(member, following)
         if leads:
@@ -171,7 +201,7 @@ def _are_steps(one: Paragraph, following: Paragraph) -> bool:
     """Whether they are neighbours in a list, of which the first happens to be bold."""
     if not one.marker or not following.marker or following.indent > one.indent:
         return False
-    return _is_section_number(_number_and_title(one)[0]) == _is_section_number(_number_and_title(following)[0])
+    return is_section_number(_number_and_title(one)[0]) == is_section_number(_number_and_title(following)[0])
 
 
 def _is_displayed(paragraph: Paragraph, body_size: float) -> bool:
@@ -186,19 +216,29 @@ def _stands_out(paragraph: Paragraph, body_size: float, number_is_enough: bool) 
     if not is_displayed and not number_is_enough:
         return False
     number, title = _number_and_title(paragraph)
-    if paragraph.role and not (paragraph.role == "title" and " " in number):
+    if paragraph.role not in ("", "quote") and not (paragraph.role == "title" and " " in number):
         return False
-    if not is_displayed and not (_is_section_number(number) and title[:1].isupper() and not title.endswith(":")):
+    if not is_displayed and not (is_section_number(number) and title[:1].isupper() and not title.endswith(":")):
         return False
-    if NO_HEADING.match(title) or "\t" in title or not any(map(str.isalpha, title or number)):
+    if paragraph.role == "quote" and not (number and is_displayed):
+        return False  # converters write any indented line as a quotation
+    if NO_HEADING.match(title) or "\t" in title or not _is_worded(title or number):
         return False
-    if title.endswith((",", ";", "!")) or (title.endswith(".") and not (is_displayed and _is_section_number(number))):
+    if title.endswith((",", ";", "!")) or (title.endswith(".") and not (is_displayed and is_section_number(number))):
         return False
     return _may_be_heading(paragraph, UNSTYLED_WORDS)
 
 
-def _depth(heading: Heading, above: list[Heading]) -> int:
-    """How many of the open headings it belongs to. Numbers outrank styles, and styles outrank type."""
+def _is_worded(title: str) -> bool:
+    """The bold labels of a chart are mostly figures and signs."""
+    return bool(re.search(r"[^\W\d]{2}", title)) and 3 * sum(map(str.isalpha, title)) > len(title)
+
+
+def _depth(heading: Heading, above: list[Heading], nested: set[tuple[str, str]]) -> int:
+    """How many of the open headings it belongs to. Numbers outrank styles, and styles outrank type.
+
+    `nested` has the shapes of the numbers that have been parent and child so far.
+    """
     least = 0
     for depth, other in reversed(list(enumerate(above))):
         if not heading.number or not other.number:
@@ -211,14 +251,22 @@ def _depth(heading: Heading, above: list[Heading]) -> int:
     depth = len(above)
     while depth > least and not _is_under(heading, above[depth - 1], bool(least)):
         depth -= 1
+    if heading.number and not heading.style_level:
+        for higher, other in enumerate(above[least:depth], least):
+            if other.number and not other.style_level and (heading.number.shape, other.number.shape) in nested:
+                return higher
     return depth
 
 
 def _are_siblings(heading: Heading, other: Heading) -> bool:
     """For two with numbers of one shape. A bare "1." is used at any depth."""
-    if _is_section_number(heading.paragraph.number):
+    if is_section_number(heading.paragraph.number):
         return True
-    return heading.style_level == other.style_level and bool(heading.style_level or heading.type == other.type)
+    return heading.style_level == other.style_level and bool(heading.style_level or _are_alike(heading, other))
+
+
+def _are_alike(heading: Heading, other: Heading) -> bool:
+    return heading.type == other.type or (other.is_continued and heading.type.size == other.type.size)
 
 
 def _is_under(heading: Heading, other: Heading, has_parent: bool) -> bool:
@@ -231,4 +279,9 @@ def _is_under(heading: Heading, other: Heading, has_parent: bool) -> bool:
         return other.number is not None and other.type.size > heading.type.size
     if other.style_level:
         return heading.type.size <= other.type.size and not (has_parent and other.number)
-    return heading.type < other.type or (heading.type == other.type and bool(other.number) and not heading.number)
+    if other.number and heading.type.size <= other.type.size and not (heading.number and heading.number.label):
+        # Nothing comes between two of one series, and "1." after "A." starts a lesser one.
+        is_lesser = heading.number is None or not is_section_number(heading.paragraph.number)
+        if is_lesser and (other.is_continued or heading.type == other.type):
+            return True
+    return heading.type < other.type

@@ -10,15 +10,18 @@ from typing import Literal
 from manuals.reading.blocks import Block
 from manuals.reading.grids import Cell, table_block
 from manuals.reading.lists import BULLET, Item, list_block
-from manuals.reading.spans import Look, Span, inline_html, plain_text, split_at_tabs
+from manuals.reading.spans import Look, Span, after, inline_html, plain_text, split_at_tabs
 
 Role = Literal["", "title", "caption", "quote", "equation", "contents"]
 
 # "Table 3-1. Runoff" and "Figure 2 Inlet", but not "Table 3-1 lists the values".
-CAPTION = re.compile(r"(?i:figure|fig\.|table|exhibit|chart|photo)\s+[A-Z]?[-.]?\d[\w.\-–‑]*(?:\s*[:–—-]|\s+[A-Z(]|$)")
+CAPTION = re.compile(
+    r"(?i:figure|fig\.|table|exhibit|chart|photo)\s+(?:[A-Z]|[IVX]+)?[-.]?\d[\w.\-–‑]*(?:\s*[:–—-]|\s+[A-Z(]|$)"
+)
 TYPED_MARKER = re.compile(r"\s*(?:[•·▪■◦●➢]\s*|[-–*o]\t\s*|(\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4})[.)]) *\t\s*)(?=\S)")
 SPACED_GAP = re.compile(r"(?:[^\s.:?!]|\d\.) {3,}(?=\S)")
 TYPEWRITTEN_SHARE = 0.8  # even a programmer's manual has more prose than the rest
+LAYOUT_COLUMNS = 2  # a table that is no wider and holds headings lays out a page: its cells are not data
 TABBED_ROWS = 3  # fewer lines with the same tabs may be chance
 
 
@@ -32,6 +35,7 @@ class Paragraph:
     number: str = ""  # of a heading
     indent: float = 0
     centred: bool = False
+    runs_in: bool = False  # a heading that was the start of its first paragraph
     text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -111,6 +115,30 @@ def contents_of(flow: Sequence[Paragraph | Block]) -> tuple[str, str]:
     return "\n".join(block.text for block in blocks if block.text), "".join(block.html for block in blocks)
 
 
+def cell_contents(flow: Flow) -> tuple[str, str]:
+    text, html = contents_of(flow)
+    is_one_paragraph = len(flow) == 1 and isinstance(flow[0], Paragraph) and html.startswith("<p>")
+    return text, html.removeprefix("<p>").removesuffix("</p>") if is_one_paragraph else html
+
+
+def aside_block(flow: Sequence[Paragraph | Block]) -> Block:
+    text, html = contents_of(flow)
+    return Block("aside", text, f"<aside>{html}</aside>", flow[0].page)
+
+
+def is_layout(rows: list[list[Flow]]) -> bool:
+    """Whether a table is one row or one column with headings in it, as in a banner or a boxed section."""
+    columns = max(map(len, rows))
+    members = (member for row in rows for flow in row for member in flow)
+    is_line = columns == 1 or (len(rows) == 1 and columns <= LAYOUT_COLUMNS)
+    return is_line and any(isinstance(member, Paragraph) and member.level for member in members)
+
+
+def is_all_bold(row: list[Flow]) -> bool:
+    members = [member for flow in row for member in flow]
+    return bool(members) and all(isinstance(member, Paragraph) and member.is_bold for member in members)
+
+
 def _notes_last(flow: Flow) -> Iterator[Paragraph | Block]:
     """Notes wait for the end of their section, so that they do not break up its lists."""
     notes: Flow = []
@@ -131,11 +159,7 @@ def _with_typed_marker(member: Paragraph | Block) -> Paragraph | Block:
     typed = TYPED_MARKER.match("".join(span.text for span in member.spans))
     if not typed or "\t" in typed.string[typed.end() :].rstrip():
         return member
-    spans, rest = [], typed.end()
-    for span in member.spans:
-        spans.append(replace(span, text=span.text[rest:]))
-        rest = max(rest - len(span.text), 0)
-    return replace(member, spans=[span for span in spans if span.text or span.html], marker=typed[1] or BULLET)
+    return replace(member, spans=after(member.spans, typed.end()), marker=typed[1] or BULLET)
 
 
 def _shape(member: Paragraph | Block) -> str:

@@ -19,6 +19,9 @@ SUFFIXES = {"PNG": "png", "JPEG": "jpg", "MPO": "jpg", "GIF": "gif"}
 BITMAP_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 WMF_SIGNATURES = (b"\xd7\xcd\xc6\x9a", b"\x01\x00\x09\x00", b"\x02\x00\x09\x00")
 METAFILE_SCALE = 3  # pixels to the point: enough for the subscripts of an equation
+MISSING_PICTURE = "<em>[Picture not shown: see the original file]</em>"
+LINKED = "Pictures that are linked, not saved in the file, are left out"
+UNREADABLE = "Pictures that are damaged or in an unknown format are left out"
 JPEG_QUALITY = 90  # keeps the lettering of a drawing sharp
 
 

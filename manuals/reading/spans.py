@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from itertools import groupby
 from typing import Literal, NamedTuple
+
+from manuals.reading.blocks import Removal
 
 Script = Literal["", "sup", "sub"]
 
@@ -14,6 +16,7 @@ LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 # Raised by custom, and no exponents: "4th", and a letter that stands in for the degree sign.
 AFTER_NUMBER = {"st": "st", "nd": "nd", "rd": "rd", "th": "th", "o": "°"}
 PHRASE = re.compile(r"(?:\b[^\W\d]{2,}\W+){2}[^\W\d]{2}")  # small print that was made by raising or lowering it
+MONOSPACED = re.compile(r"courier|consol|mono(?:space)?\b|menlo|monaco|typewriter|source code", re.I)
 WEB_LINK = re.compile(r"https?://|mailto:", re.I)
 
 
@@ -103,6 +106,21 @@ def _marked_up(span: Span) -> str:
     for tag in filter(None, tags):
         html = f"<{tag}>{html}</{tag}>"
     return html
+
+
+def struck_out(spans: Iterable[Span], page: int | None = None) -> list[Removal]:
+    groups = groupby(spans, lambda span: span.look.struck)
+    texts = ("".join(span.text for span in group).strip() for struck, group in groups if struck)
+    return [Removal("struck-out text (shown, but not searched)", text, page) for text in texts if text]
+
+
+def after(spans: Iterable[Span], characters: int) -> list[Span]:
+    """All but the first characters."""
+    rest = []
+    for span in spans:
+        rest.append(replace(span, text=span.text[characters:]))
+        characters = max(characters - len(span.text), 0)
+    return [span for span in rest if span.text or span.html]
 
 
 def split_at_tabs(spans: Iterable[Span]) -> list[list[Span]]:

@@ -4,29 +4,21 @@ import re
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from docx.oxml.numbering import CT_Numbering
+
+from manuals.reading.counting import FORMATS_BY_FIRST, written
 from manuals.reading.lists import BULLET
-from manuals.reading.numbering import SPELLED
 from manuals.reading.word.markup import Element, W, child, integer, is_on, value
 from manuals.reading.word.styles import Properties, Styles, read_properties
 
-ROMAN = {
-    "M": 1000,
-    "CM": 900,
-    "D": 500,
-    "CD": 400,
-    "C": 100,
-    "XC": 90,
-    "L": 50,
-    "XL": 40,
-    "X": 10,
-    "IX": 9,
-    "V": 5,
-    "IV": 4,
-    "I": 1,
+# The lists that Word has built in for fields, each by the first number of its levels.
+LEGAL, OUTLINE = " ".join("1." * depth for depth in range(1, 10)), "I. A. 1. a) (1) (a) (i) (a) (i)"
+FIELD_LISTS = {
+    "NUMBERDEFAULT": "1) a) i) (1) (a) (i) 1. a. i.",
+    "AUTONUM": "1. " * 9,
+    **dict.fromkeys(("LEGALDEFAULT", "AUTONUMLGL"), LEGAL),
+    **dict.fromkeys(("OUTLINEDEFAULT", "AUTONUMOUT"), OUTLINE),
 }
-TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
-ORDINAL_ENDINGS = {"one": "first", "two": "second", "three": "third", "ve": "fth", "t": "th", "ne": "nth", "y": "ieth"}
-MAX_COUNT = 32767  # Word's own limit
 
 
 @dataclass(slots=True)
@@ -56,43 +48,6 @@ class Series:
     restarts: set[int]  # the levels that start again when this series first uses them
 
 
-def written(count: int, number_format: str) -> str:
-    if number_format in ("none", "bullet"):
-        return ""
-    if number_format == "decimalZero":
-        return f"{count:02}"
-    if number_format.startswith("0"):  # a custom format, given by example: "001, 002, 003, ..."
-        return str(count).zfill(len(number_format.partition(",")[0]))
-    if not 0 < count <= MAX_COUNT:
-        return str(count)
-    if number_format.endswith(("Letter", "Roman")):
-        repeats, letter = divmod(count - 1, 26)
-        text = _roman(count) if number_format.endswith("Roman") else chr(ord("A") + letter) * (repeats + 1)
-        return text.lower() if number_format.startswith("lower") else text
-    if number_format == "ordinal":
-        return f"{count}{'th' if count // 10 % 10 == 1 else {1: 'st', 2: 'nd', 3: 'rd'}.get(count % 10, 'th')}"
-    if number_format in ("cardinalText", "ordinalText") and count < 100:
-        return _spelled(count, number_format == "ordinalText").capitalize()
-    return str(count)
-
-
-def _roman(count: int) -> str:
-    text = ""
-    for letters, worth in ROMAN.items():
-        repeats, count = divmod(count, worth)
-        text += letters * repeats
-    return text
-
-
-def _spelled(count: int, ordinal: bool) -> str:
-    tens, ones = divmod(count, 10)
-    text = SPELLED[count - 1] if tens < 2 else TENS[tens - 2] + (f"-{SPELLED[ones - 1]}" if ones else "")
-    if not ordinal:
-        return text
-    ending = next(filter(text.endswith, ORDINAL_ENDINGS), "")
-    return text.removesuffix(ending) + ORDINAL_ENDINGS.get(ending, "th")
-
-
 def _levels(parent: Element) -> dict[int, Level]:
     levels = {}
     for element in parent.iter(W + "lvl"):
@@ -113,8 +68,9 @@ def _levels(parent: Element) -> dict[int, Level]:
 
 
 class Counters:
-    def __init__(self, root: Element | None, styles: Styles) -> None:
+    def __init__(self, root: CT_Numbering | None, styles: Styles) -> None:
         self._series: dict[str, Series] = {}
+        self._latest: tuple[Series, int] | None = None  # the list and depth of the latest numbered paragraph
         if root is None:
             return
         definitions = {each.get(W + "abstractNumId", ""): each for each in root.iterchildren(W + "abstractNum")}
@@ -138,7 +94,36 @@ class Counters:
         if level is None:
             return Marker()
         _advance(series, depth)
+        self._latest = series, depth
         return Marker(_marker(series, level), depth, level.indent, level.glued)
+
+    def count_field(self, instruction: str, heading_level: int, own_depth: int | None) -> str:
+        """The number of a LISTNUM or AUTONUM field. `own_depth` is that of its paragraph, if it is in a list."""
+        kind, name, *_ = [*instruction.upper().replace('"', " ").split(), ""]
+        switches = dict(re.findall(r"\\([ls])\s*(\d{1,5})", instruction.lower()))
+        depth = integer(switches.get("l"), 1 if kind == "LISTNUM" else max(heading_level, 1)) - 1
+        if kind == "LISTNUM" and name not in FIELD_LISTS and self._latest:
+            series = self._latest[0]
+            if "l" not in switches:
+                depth = self._latest[1] if own_depth is None else own_depth + 1
+        else:
+            key = name if name in FIELD_LISTS else kind if kind in FIELD_LISTS else "NUMBERDEFAULT"
+            series = self._series.setdefault(key, _built_in(FIELD_LISTS[key]))
+        if depth not in series.levels:
+            return ""
+        _advance(series, depth)
+        series.counts[depth] = integer(switches.get("s"), series.counts[depth])
+        return _marker(series, series.levels[depth])
+
+
+def _built_in(examples: str) -> Series:
+    levels = {}
+    for depth, example in enumerate(examples.split()):
+        places = iter(range(depth + 2 - len(re.findall(r"\w", example)), depth + 2))
+        pattern = "".join(f"%{next(places)}" if each.isalnum() else each for each in example)
+        number_format = FORMATS_BY_FIRST[example.strip("().")[-1]]
+        levels[depth] = Level(1, number_format, pattern, "", depth, False, "", False, False)
+    return Series(levels, {}, set())
 
 
 def _overridden(definition: Series, instance: Element) -> Series:

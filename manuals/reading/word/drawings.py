@@ -5,13 +5,25 @@ from collections.abc import Iterator
 from functools import cached_property
 from html import escape
 
+from docx.opc import part as opc
+
 from manuals.reading.blocks import Block
 from manuals.reading.grids import Cell, table_block
 from manuals.reading.libreoffice import find_libreoffice
-from manuals.reading.pictures import UNCROPPED, Crop, add_picture, draw_metafiles, is_metafile, picture_html
+from manuals.reading.pictures import (
+    LINKED,
+    MISSING_PICTURE,
+    UNCROPPED,
+    UNREADABLE,
+    Crop,
+    add_picture,
+    draw_metafiles,
+    is_metafile,
+    picture_html,
+)
 from manuals.reading.spans import Span
 from manuals.reading.word.markup import DGM, WP, A, C, Element, R, V, W, child, integer, points, words
-from manuals.reading.word.package import Package, Part
+from manuals.reading.word.package import Part, related
 
 TEXT_BOX = W + "txbxContent"
 PICTURES = (A + "blip", V + "imagedata")
@@ -19,7 +31,6 @@ CHART, DIAGRAM, WORD_ART = C + "chart", DGM + "relIds", V + "textpath"
 EMU_PER_PIXEL = 9525
 PIXELS_PER_POINT = 4 / 3
 WHOLE = 100_000  # a crop is given in thousandths of a percent
-MISSING = Span("", html="<em>[Picture not shown: see the original file]</em>")
 
 
 def drawn_things(drawing: Element) -> Iterator[Element]:
@@ -32,26 +43,30 @@ def drawn_things(drawing: Element) -> Iterator[Element]:
 
 
 class Drawings:
-    def __init__(self, package: Package, problems: Counter[str]) -> None:
-        self._package = package
-        self._names: dict[tuple[str, Crop], str | None] = {}
+    def __init__(self, parts: list[Part], problems: Counter[str]) -> None:
+        self._parts = parts
+        self._names: dict[tuple[opc.Part | None, Crop], str | None] = {}
         self.pictures: dict[str, bytes] = {}
         self._problems = problems
 
     def picture(self, element: Element, part: Part) -> Span:
-        target = part.target(element.get(R + "embed") or element.get(R + "id") or element.get(R + "link"))
-        if not target:
+        identifier = element.get(R + "embed") or element.get(R + "id") or element.get(R + "link")
+        if not identifier:
             return Span("")
-        key = (target, _crop(element))
+        key = (part.target(identifier), _crop(element))
         if key not in self._names:
             self._names[key] = self._store(*key)
         name = self._names[key]
-        return Span("", html=picture_html(name, *_description_and_width(element))) if name else MISSING
+        return (
+            Span("", html=picture_html(name, *_description_and_width(element)))
+            if name
+            else Span("", html=MISSING_PICTURE)
+        )
 
-    def _store(self, target: str, crop: Crop) -> str | None:
-        content = self._package.content(target)
-        if not content:
-            problem = "Pictures that are linked, not saved in the file, are left out"
+    def _store(self, target: opc.Part | None, crop: Crop) -> str | None:
+        content = target.blob if target else b""
+        if target is None:
+            problem = LINKED
         elif is_metafile(content) and not find_libreoffice():
             problem = "Install LibreOffice and import the file again to show its EMF and WMF pictures"
         else:
@@ -59,31 +74,31 @@ class Drawings:
                 content, crop = self._metafiles.get(target) or b"", UNCROPPED  # it is drawn without its margins
             if name := add_picture(self.pictures, content, crop):
                 return name
-            problem = "Pictures that are damaged or in an unknown format are left out"
+            problem = UNREADABLE
         self._problems[problem] += 1
         return None
 
     @cached_property
-    def _metafiles(self) -> dict[str, bytes | None]:
-        parts = [self._package.main, *self._package.parts("footnotes"), *self._package.parts("endnotes")]
-        targets = {target for part in parts for target in part.targets("image")}
-        found = {target: content for target in targets if is_metafile(content := self._package.content(target))}
+    def _metafiles(self) -> dict[opc.Part, bytes | None]:
+        images = (image for part in self._parts for image in related(part.relationships, "image"))
+        found = {image: image.blob for image in images if is_metafile(image.blob)}
         return dict(zip(found, draw_metafiles(list(found.values())), strict=True))
 
     def chart(self, element: Element, part: Part) -> list[Block]:
         """A chart is saved as its values, with no picture."""
-        chart = self._package.part(part.target(element.get(R + "id")))
-        if chart is None:
+        target = part.target(element.get(R + "id"))
+        if target is None:
             return []
+        chart = Part.of(target)
         self._problems["Charts are shown as tables of their values"] += 1
         titles = " · ".join(filter(None, (words(title, A + "p") for title in chart.root.iter(C + "title"))))
         blocks = [Block("caption", titles, f'<p class="caption">{escape(titles)}</p>')] if titles else []
         return blocks + [_series_table(series) for series in chart.root.iter(C + "ser")]
 
     def diagram_labels(self, element: Element, part: Part) -> list[str]:
-        diagram = self._package.part(part.target(element.get(R + "dm")))
+        diagram = part.target(element.get(R + "dm"))
         self._problems["SmartArt diagrams are shown as their words alone"] += 1
-        return [words(label, A + "p") for label in diagram.root.iter(DGM + "t")] if diagram else []
+        return [words(label, A + "p") for label in Part.of(diagram).root.iter(DGM + "t")] if diagram else []
 
 
 def _series_table(series: Element) -> Block:

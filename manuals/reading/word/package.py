@@ -1,121 +1,139 @@
-"""The parts of a .docx file.
-
-python-docx's own loader is not used: it holds every part in memory, and stops at Strict Open XML, at templates and
-macro-enabled files, and at a single missing picture, all of which Word opens.
-"""
+"""Opening a .docx file with python-docx, after mending what Word opens and python-docx does not."""
 
 import re
 import zipfile
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
 from urllib.parse import unquote
 
-from docx.opc.packuri import PACKAGE_URI, PackURI
+import docx
+from docx.document import Document
+from docx.opc import part as opc
+from docx.opc.constants import CONTENT_TYPE, NAMESPACE
+from docx.opc.packuri import CONTENT_TYPES_URI, PackURI
+from docx.opc.rel import Relationships
+from docx.oxml.parser import parse_xml
 from lxml import etree
 
 from core.errors import Refusal
 from manuals.reading.word.markup import Element, W
 
 MAX_UNPACKED_BYTES = 2 * 1024**3
-OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # the container of both .doc files and encrypted .docx files
-ENCRYPTED_STREAM = "EncryptedPackage".encode("utf-16-le")
 STRICT_NAMESPACE = re.compile(rb"(?<=[\"'])http://purl\.oclc\.org/ooxml/(\w+)/")
+OTHER_MAIN_TYPES = re.compile(r".*(?:ms-word\.\w+\.macroEnabled\w*|wordprocessingml\.template)\.main\+xml")
 DAMAGED = "The file is damaged or was cut short. Open it in Word, save a new copy and import that."
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OSError, ValueError)
-
-
-@dataclass(slots=True)
-class Relationship:
-    kind: str  # "styles", "image", "hyperlink"
-    target: str  # the name of a part, or an address outside the file
+NOT_WORD = "The file is not a Word document, whatever its name says. Open it and save it as .docx."
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError, OSError)
 
 
 @dataclass(slots=True)
 class Part:
+    """One of python-docx's parts with its XML, which python-docx parses for some kinds only."""
+
     root: Element
-    relationships: dict[str, Relationship]
+    relationships: Relationships
 
-    def target(self, identifier: str | None) -> str:
-        relationship = self.relationships.get(identifier or "")
-        return relationship.target if relationship else ""
-
-    def targets(self, kind: str) -> list[str]:
-        return [relationship.target for relationship in self.relationships.values() if relationship.kind == kind]
-
-
-class Package:
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        self._members = {"/" + unquote(info.filename).replace("\\", "/").lower(): info for info in archive.infolist()}
-        if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal("The file unpacks to more than 2 GB. Split it into chapters, or compress its pictures.")
-        if any(info.flag_bits & 1 for info in archive.infolist()):
-            raise Refusal("The file is a zip archive that needs a password. Unpack it and import what it holds.")
-        top = self._relationships(PACKAGE_URI).values()
-        names = [each.target for each in top if each.kind == "officeDocument"]
-        main = self.part(names[0]) if names else None
-        if names and main is None:
-            raise Refusal(DAMAGED)
-        if main is None or main.root.tag != W + "document":
-            raise Refusal("The file is not a Word document, whatever its name says. Save it from Word as .docx.")
-        self.main = main
-        self.statistics = next((each.target for each in top if each.kind.startswith("extended")), "")
-
-    def content(self, name: str) -> bytes:
-        """Empty for a part that is missing or lies outside the file."""
-        member = self._members.get(unquote(name).lower())
+    @classmethod
+    def of(cls, part: opc.Part) -> "Part":
         try:
-            return self._archive.read(member) if member else b""
-        except ZIP_ERRORS as error:
-            raise Refusal(DAMAGED) from error
-
-    def part(self, name: str) -> Part | None:
-        root = self._xml(name)
-        return None if root is None else Part(root, self._relationships(PackURI(name)))
-
-    def parts(self, kind: str) -> list[Part]:
-        """Those of one kind that belong to the main part."""
-        return [part for name in self.main.targets(kind) if (part := self.part(name))]
-
-    def _xml(self, name: str) -> Element | None:
-        content = self.content(name)
-        if not content:
-            return None
-        content = (
-            STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", content)
-            if b"purl.oclc" in content
-            else content
-        )
-        parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-        try:
-            return etree.fromstring(content, parser)
+            root = part.element if isinstance(part, opc.XmlPart) else parse_xml(part.blob)
         except etree.XMLSyntaxError as error:
             raise Refusal(DAMAGED) from error
+        etree.strip_tags(root, etree.Comment, etree.ProcessingInstruction)
+        return cls(root, part.rels)
 
-    def _relationships(self, source: PackURI) -> dict[str, Relationship]:
-        root = self._xml(source.rels_uri)
-        relationships = {}
-        for element in () if root is None else root:
-            target = element.get("Target", "")
-            if element.get("TargetMode") != "External":
-                target = PackURI.from_rel_ref(source.baseURI, target)
-            relationships[element.get("Id", "")] = Relationship(element.get("Type", "").rpartition("/")[2], target)
-        return relationships
+    def address(self, identifier: str | None) -> str:
+        """Of a link."""
+        relationship = self.relationships.get(identifier or "")
+        return str(relationship.target_ref) if relationship else ""
+
+    def target(self, identifier: str | None) -> opc.Part | None:
+        """None for one that is missing or lies outside the file."""
+        relationship = self.relationships.get(identifier or "")
+        return relationship.target_part if relationship and not relationship.is_external else None
+
+    def parts(self, kind: str) -> list["Part"]:
+        return [Part.of(part) for part in related(self.relationships, kind)]
 
 
-def open_archive(path: Path) -> zipfile.ZipFile:
+def related(relationships: Relationships, *kinds: str) -> list[opc.Part]:
+    """`kinds` are the last words of relationship types: "styles", "image"."""
+    inside = (each for each in relationships.values() if not each.is_external)
+    return [each.target_part for each in inside if each.reltype.rpartition("/")[2] in kinds]
+
+
+def open_document(path: Path) -> Document:
     with path.open("rb") as file:
-        start = file.read(len(OLE_SIGNATURE))
-    if not start:
-        raise Refusal("The file is empty. Save or download it again.")
-    if start == OLE_SIGNATURE:
-        if ENCRYPTED_STREAM in path.read_bytes():
-            raise Refusal("The file needs a password to open. Remove the password in Word and import it again.")
-        raise Refusal("The file is in an older Office format, such as .doc. Save it from Word as .docx.")
-    if not start.startswith(b"PK"):
-        raise Refusal("The file is not a Word document, whatever its name says. Save it from Word as .docx.")
+        start = file.read(2)
+    if start != b"PK":
+        raise Refusal(NOT_WORD if start else "The file is empty. Save or download it again.")
     try:
-        return zipfile.ZipFile(path)
-    except ZIP_ERRORS as error:
+        with zipfile.ZipFile(path) as archive, TemporaryFile() as copy:
+            check_archive(archive)
+            _write_mended(archive, copy)
+            document = docx.Document(copy)
+    except (*ZIP_ERRORS, etree.XMLSyntaxError, KeyError) as error:
         raise Refusal(DAMAGED) from error
+    except (ValueError, AttributeError) as error:  # its main part is a workbook's or a presentation's
+        raise Refusal(NOT_WORD) from error
+    if document.element.tag != W + "document":
+        raise Refusal(NOT_WORD)
+    return document
+
+
+def check_archive(archive: zipfile.ZipFile) -> None:
+    if sum(info.file_size for info in archive.infolist()) > MAX_UNPACKED_BYTES:
+        raise Refusal("The file unpacks to more than 2 GB. Split it into chapters, or compress its pictures.")
+    if any(info.flag_bits & 1 for info in archive.infolist()):
+        raise Refusal("The file is a zip archive that needs a password. Unpack it and import what it holds.")
+
+
+def _write_mended(archive: zipfile.ZipFile, copy: IO[bytes]) -> None:
+    members = {_plain_name("/" + info.filename): info for info in archive.infolist() if info.file_size}
+    names = set(members)
+    if "/_rels/.rels" not in names:
+        raise Refusal(NOT_WORD)
+    with zipfile.ZipFile(copy, "w") as mended:
+        for name, info in members.items():
+            content = archive.read(info)
+            if name.endswith((".xml", ".rels")) and b"purl.oclc" in content:
+                content = STRICT_NAMESPACE.sub(rb"http://schemas.openxmlformats.org/\1/2006/", content)
+            if name == CONTENT_TYPES_URI.lower():
+                name, content = CONTENT_TYPES_URI, _mended_types(content, names)
+            elif name.endswith(".rels"):
+                content = _mended_relationships(content, name.rpartition("/_rels/")[0] or "/", names)
+            mended.writestr(name[1:], content)
+
+
+def _plain_name(name: str) -> str:
+    """Word overlooks differences of case, of slashes and of escaping."""
+    return unquote(name).replace("\\", "/").lower()
+
+
+def _mended_types(content: bytes, names: set[str]) -> bytes:
+    """Templates and files with macros become documents, and every part gets a type."""
+    types = parse_xml(content)
+    for entry in types.iterchildren("{*}Default", "{*}Override"):
+        entry.set("ContentType", OTHER_MAIN_TYPES.sub(CONTENT_TYPE.WML_DOCUMENT_MAIN, entry.get("ContentType", "")))
+        entry.set("PartName", _plain_name(entry.get("PartName", "")))
+    stated = {entry.get("Extension", "").lower() for entry in types.iterchildren("{*}Default")}
+    for extension in {PackURI(name).ext for name in names} - stated:
+        tag = f"{{{NAMESPACE.OPC_CONTENT_TYPES}}}Default"
+        etree.SubElement(types, tag, Extension=extension, ContentType="application/octet-stream")
+    return etree.tostring(types)
+
+
+def _mended_relationships(content: bytes, folder: str, names: set[str]) -> bytes:
+    """Without those to parts that are missing."""
+    relationships = parse_xml(content)
+    for each in relationships.findall("{*}Relationship"):
+        if each.get("TargetMode") != "External":
+            target = PackURI.from_rel_ref(folder, _plain_name(each.get("Target", "")))
+            if target in names:
+                each.set("Target", str(target))
+            else:
+                relationships.remove(each)
+    return etree.tostring(relationships)

@@ -5,16 +5,17 @@ from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
-from core.errors import Refusal
+from docx.document import Document as WordFile
+
+from manuals.reading.assembling import assemble, counted
 from manuals.reading.blocks import Block, Document, Removal
 from manuals.reading.cover import CoverLine, read_cover
-from manuals.reading.headings import mark_headings
-from manuals.reading.paragraphs import Flow, Paragraph, clear_typewriter_font, make_blocks
+from manuals.reading.paragraphs import Flow, Paragraph
 from manuals.reading.printed_contents import remove_contents
 from manuals.reading.word.counters import Counters
 from manuals.reading.word.drawings import Drawings
-from manuals.reading.word.markup import Element, W, child, integer, name_of, words
-from manuals.reading.word.package import Package, Part, open_archive
+from manuals.reading.word.markup import W, child, integer, name_of, words
+from manuals.reading.word.package import Part, open_document, related
 from manuals.reading.word.pages import Pages
 from manuals.reading.word.revisions import accept_changes, drop_fallbacks
 from manuals.reading.word.story import Shared, Story
@@ -27,39 +28,37 @@ SENTENCE_WORDS = 4  # a cover has no sentence this long
 
 def read_word(path: Path) -> Document:
     document = Document([])
-    with open_archive(path) as archive:
-        package = Package(archive)
-        notes = [*package.parts("footnotes"), *package.parts("endnotes")]
-        _settle([package.main, *notes], document)
-        shared = _shared(package, notes)
-        body, pages = child(package.main.root, W + "body"), Pages()
-        flow = [] if body is None else Story(shared, package.main, pages, body).read(body, with_notes=True)
-        running = _report_margins(package, document)
-        page_count = _stated_page_count(package)
+    file = open_document(path)
+    main = Part.of(file.part)
+    notes = [*main.parts("footnotes"), *main.parts("endnotes")]
+    _settle([main, *notes], document)
+    shared = _shared(file, main, notes)
+    body, pages = child(main.root, W + "body"), Pages()
+    flow = [] if body is None else Story(shared, main, pages, body).read(body, with_notes=True)
+    running = _report_margins(main, document)
     flow, contents = remove_contents(flow)
-    if not flow:
-        raise Refusal("The document is empty. Check that it is the right file.")
     document.cover = read_cover(_cover_lines(flow + shared.boxed), running)
     _mark_cover(flow)
-    clear_typewriter_font(flow)
-    document.blocks = make_blocks(mark_headings(flow))
+    document.blocks = assemble(flow)
+    if _is_first_section(document.cover.title, document.blocks):
+        document.cover.title = read_cover([], running).title
     document.pictures = shared.drawings.pictures
     document.removed += contents + shared.removed
-    document.warnings += [f"{problem} ({count} in this file)." for problem, count in shared.problems.items()]
-    if next(package.main.root.iter(W + "lastRenderedPageBreak"), None) is None:
+    document.warnings += counted(shared.problems)
+    if next(main.root.iter(W + "lastRenderedPageBreak"), None) is None:
         placed: list[Block | Removal] = [*document.blocks, *document.removed]
         for each in placed:
             each.page = None  # typed breaks alone would give pages that are not the reader's
-    elif pages.current < page_count:
+    elif pages.current < (page_count := _stated_page_count(file)):
         document.warnings.append(
             f"Word noted only {pages.current} of the file's {page_count} pages, so source page numbers may be low."
         )
     return document
 
 
-def _stated_page_count(package: Package) -> int:
-    statistics = package.part(package.statistics)
-    return integer(statistics.root.findtext("{*}Pages")) if statistics else 0
+def _stated_page_count(file: WordFile) -> int:
+    statistics = related(file.part.package.rels, "extended-properties", "extendedProperties")
+    return integer(Part.of(statistics[0]).root.findtext("{*}Pages")) if statistics else 0
 
 
 def _settle(parts: list[Part], document: Document) -> None:
@@ -75,27 +74,24 @@ def _settle(parts: list[Part], document: Document) -> None:
         )
 
 
-def _root(package: Package, kind: str) -> Element | None:
-    for part in package.parts(kind):
-        drop_fallbacks(part.root)
-        return part.root
-    return None
-
-
-def _shared(package: Package, note_parts: list[Part]) -> Shared:
-    styles = Styles(_root(package, "styles"))
+def _shared(file: WordFile, main: Part, note_parts: list[Part]) -> Shared:
+    # python-docx supplies default styles to a file that has none, but no numbering.
+    styles = Styles(file.styles.element)
+    numbering = file.part.numbering_part.element if related(main.relationships, "numbering") else None
+    if numbering is not None:
+        drop_fallbacks(numbering)
     notes = {(name_of(note), note.get(W + "id", "")): (note, part) for part in note_parts for note in part.root}
     problems: Counter[str] = Counter()
-    counters = Counters(_root(package, "numbering"), styles)
-    return Shared(styles, counters, Drawings(package, problems), problems, notes)
+    counters = Counters(numbering, styles)
+    return Shared(styles, counters, Drawings([main, *note_parts], problems), problems, notes)
 
 
-def _report_margins(package: Package, document: Document) -> list[str]:
+def _report_margins(main: Part, document: Document) -> list[str]:
     """List headers, footers and comments as removed. Returns the texts of the running heads."""
     running = []
     for kind, reason in (("header", "running header"), ("footer", "running footer"), ("comments", "comment")):
         texts: list[str] = []
-        for part in package.parts(kind):
+        for part in main.parts(kind):
             drop_fallbacks(part.root)
             accept_changes(part.root)
             texts += map(words, part.root.iter(W + "p"))
@@ -112,6 +108,12 @@ def _cover_lines(flow: Flow) -> list[CoverLine]:
         for paragraph in paragraphs[:COVER_PARAGRAPHS]
         for line in f"{paragraph.marker} {paragraph.text}".splitlines()
     ]
+
+
+def _is_first_section(title: str, blocks: list[Block]) -> bool:
+    """In a paper without a title, the largest type is a first heading such as "Goals"."""
+    chapters = [block.text.lower() for block in blocks if block.kind == "heading" and block.level == 1]
+    return " " not in title and len(chapters) > 1 and chapters[0] == title.lower()
 
 
 def _mark_cover(flow: Flow) -> None:

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from manuals.reading.blocks import Block, Removal
+from manuals.reading.counting import written
 from manuals.reading.lists import BULLET
-from manuals.reading.paragraphs import Flow, Paragraph, Role, body_blocks, contents_of
-from manuals.reading.spans import Look, Span, plain_text
+from manuals.reading.paragraphs import Flow, Paragraph, Role, aside_block, body_blocks, contents_of
+from manuals.reading.spans import Look, Span, plain_text, struck_out
 from manuals.reading.symbols import UNKNOWN, shown_text
 from manuals.reading.word import drawings
-from manuals.reading.word.counters import Counters, Marker, written
+from manuals.reading.word.counters import Counters, Marker
 from manuals.reading.word.equations import read_math, symbol
 from manuals.reading.word.fields import GENERATED_LISTS, UNSAVED_NUMBERS, Field, unclosed_fields
 from manuals.reading.word.markup import Element, M, R, W, child, name_of, points, value, words
@@ -52,6 +53,8 @@ class Draft:
     """A paragraph while it is being read."""
 
     style: str
+    level: int = 0
+    marker: Marker = field(default_factory=Marker)
     spans: list[Span] = field(default_factory=list)
     page: int | None = None
     hidden: str = ""
@@ -117,9 +120,12 @@ class Story:
         inherited = self._shared.styles.resolve(draft.style)
         if is_set(inherited | own, "pageBreakBefore"):
             self._pages.start_at_top()
-        self._inline(element, draft, "")
         section = child(settings, W + "sectPr")
+        draft.level = heading_level(inherited | own)
         # The empty paragraph that carries a section break is not numbered.
+        if section is None or words(element):
+            draft.marker = self._shared.counters.count(draft.style, inherited, own)
+        self._inline(element, draft, "")
         paragraph = self._finish(draft, inherited, own) if draft.spans or section is None else None
         if section is not None and value(self._next_section.get(section), W + "type") not in (
             "continuous",
@@ -131,7 +137,7 @@ class Story:
 
     def _finish(self, draft: Draft, inherited: Properties, own: Properties) -> Paragraph | None:
         properties = inherited | own
-        marker = self._shared.counters.count(draft.style, inherited, own)
+        marker = draft.marker
         if marker.glued and marker.text != BULLET and TYPED_REST.match(plain_text(draft.spans)):
             draft.spans.insert(0, Span(marker.text, draft.spans[0].look))
             marker = Marker()
@@ -141,15 +147,13 @@ class Story:
             draft.spans,
             draft.page,
             _role(draft, role),
-            level=0 if role == "title" else heading_level(properties),
+            level=0 if role == "title" else draft.level,
             marker=marker.text,
             indent=round(indent) + marker.depth * DEPTH_POINTS,
             centred=properties.get("jc") == "center",
         )
         self._remove("hidden text", draft.hidden)
-        for struck, spans in groupby(draft.spans, lambda span: span.look.struck):
-            if struck:
-                self._remove("struck-out text (shown, but not searched)", "".join(span.text for span in spans))
+        self._shared.removed += struck_out(draft.spans, self._pages.current)
         if UNKNOWN in paragraph.text:
             self._shared.problems[f"Unknown characters of symbol fonts are shown as {UNKNOWN}"] += 1
         is_chapter_label = paragraph.level and " " in marker.text  # its title may be the next paragraph
@@ -165,7 +169,7 @@ class Story:
                 draft.has_equation = True
                 self._add(draft, Span(math.text, html=math.html))
             elif tag == W + "hyperlink":
-                address, anchor = self._part.target(element.get(R + "id")), element.get(W + "anchor")
+                address, anchor = self._part.address(element.get(R + "id")), element.get(W + "anchor")
                 self._inline(element, draft, f"{address}#{anchor}" if anchor else address)
             elif tag == W + "fldSimple":
                 self._fields.append(Field(element, element.get(W + "instr", ""), in_result=True))
@@ -232,9 +236,14 @@ class Story:
         if not self._fields:
             return
         ended = self._fields.pop()
-        if ended.name in UNSAVED_NUMBERS:
-            self._shared.problems["Numbers made by LISTNUM or AUTONUM fields are missing"] += 1
-        if not ended.has_result and (text := ended.drawn_text()):
+        if ended.name in UNSAVED_NUMBERS and not ended.has_result:
+            depth = draft.marker.depth if draft.marker.text else None
+            number = self._shared.counters.count_field(ended.instruction, draft.level, depth)
+            if draft.marker.text or plain_text(draft.spans).strip():
+                self._add(draft, Span(number, look))
+            else:
+                draft.marker = Marker(number)
+        elif not ended.has_result and (text := ended.drawn_text()):
             self._add(draft, Span(text, look))
 
     def _aside_story(self, container: Element, part: Part) -> Flow:
@@ -289,5 +298,4 @@ def _text_boxes(flow: Flow) -> list[Block]:
     blocks = body_blocks(flow)
     if all(block.kind in ("caption", "figure", "table") for block in blocks):
         return blocks
-    text, html = contents_of(blocks)
-    return [Block("aside", text, f"<aside>{html}</aside>", blocks[0].page)]
+    return [aside_block(blocks)]

@@ -3,8 +3,10 @@
 import re
 from functools import cache
 
+from docx.oxml.styles import CT_Styles
+
 from manuals.reading.paragraphs import Role
-from manuals.reading.spans import Look, Script
+from manuals.reading.spans import MONOSPACED, Look, Script
 from manuals.reading.word.markup import OFF, VAL, Element, W, child, integer, points, value
 
 # The properties that matter here, by Word's own names.
@@ -18,7 +20,6 @@ FONTS, INDENT, NUMBERING = W + "rFonts", W + "ind", W + "numPr"
 BODY_LEVEL = 9  # the outline level that means "not in the outline"
 DEFAULT_POINTS = 10
 SCRIPT_SHIFT = 2  # points: text that is moved this far off the line is a superscript or subscript made by hand
-MONOSPACED = re.compile(r"courier|consol|mono\b|menlo|monaco|typewriter|source code", re.I)
 ROLES: dict[Role, re.Pattern[str]] = {
     "caption": re.compile(r".*caption.*|.*(?:figure|table) ?title.*"),
     "title": re.compile(r"title|subtitle"),
@@ -58,8 +59,8 @@ def role_of(style_name: str) -> Role:
 
 
 class Styles:
-    def __init__(self, root: Element | None) -> None:
-        styles = [] if root is None else root.findall(W + "style")
+    def __init__(self, root: CT_Styles) -> None:
+        styles = root.findall(W + "style")
         self._elements = {style.get(W + "styleId", ""): style for style in styles}
         self._resolved: dict[str, Properties] = {}
         self._runs: dict[tuple[object, ...], tuple[Look, str, bool]] = {}

@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
-from manuals.reading.grids import Cell, table_block
-from manuals.reading.paragraphs import Flow, Paragraph, contents_of
+from manuals.reading.grids import MAX_COLUMNS, Cell, table_block
+from manuals.reading.paragraphs import Flow, cell_contents, is_all_bold, is_layout
 from manuals.reading.word.markup import Element, W, child, integer, is_on, value
 from manuals.reading.word.pages import Pages
 
 WRAPPERS = (W + "sdt", W + "sdtContent", W + "customXml")
-MAX_COLUMNS = 1000  # Word allows 63 cells in a row, on a grid that may be finer
-LAYOUT_COLUMNS = 2  # a table that is no wider and holds headings lays out a page: its cells are not data
 
 
 @dataclass(slots=True)
@@ -29,8 +27,9 @@ def read_table(
     """The table, and the texts of cells that a merged cell covers, which Word does not show."""
     rows = list(_within(table, W + "tr"))
     flows = [_read_row(row, read_cell, pages) for row in rows]
-    members = [member for row in flows for _, flow in row for member in flow]
-    if not members or _is_layout(flows):
+    contents = [[flow for _, flow in row] for row in flows]
+    members = [member for row in contents for flow in row for member in flow]
+    if not members or is_layout(contents):
         return members, []
     grid: list[list[Cell]] = []
     above: dict[int, Cell] = {}
@@ -39,7 +38,7 @@ def read_table(
         own, above = _place(_joined_across(cells), _columns(child(row, W + "trPr"), "gridBefore", 0), above, covered)
         grid.append(own)
     repeated = len(list(takewhile(lambda row: is_on(row, W + "trPr", W + "tblHeader"), rows)))
-    bold = len(list(takewhile(_is_bold, flows)))
+    bold = len(list(takewhile(is_all_bold, contents)))
     styled = int(styles_first_row and _shows_first_row(table))
     header_rows = next((count for count in (repeated, bold, styled) if 0 < count < len(rows)), 0)
     return [table_block(grid, header_rows, members[0].page)], covered
@@ -65,20 +64,6 @@ def _read_row(row: Element, read_cell: Callable[[Element], Flow], pages: Pages) 
     pages.current = max(ends)
     pages.write()
     return cells
-
-
-def _is_layout(rows: list[list[tuple[Element, Flow]]]) -> bool:
-    """Whether it is one row or one column with headings in it, as in a banner or a boxed section."""
-    if max(map(len, rows)) > LAYOUT_COLUMNS:
-        return False
-    flows = [flow for row in rows for _, flow in row if flow]
-    headed = [flow for flow in flows if any(isinstance(member, Paragraph) and member.level for member in flow)]
-    return bool(headed) and (len(rows) == 1 or max(map(len, rows)) == 1)
-
-
-def _is_bold(row: list[tuple[Element, Flow]]) -> bool:
-    members = [member for _, flow in row for member in flow]
-    return bool(members) and all(isinstance(member, Paragraph) and member.is_bold for member in members)
 
 
 def _columns(properties: Element | None, name: str, least: int) -> int:
@@ -110,7 +95,7 @@ def _place(
     own = [Cell("", "", 0, column)] if column else []
     reaching: dict[int, Cell] = {}
     for slot in slots:
-        text, html = _contents(slot.flow)
+        text, html = cell_contents(slot.flow)
         cell = above.get(column)
         if cell and cell.colspan == slot.width and slot.continues_above:
             cell.rowspan += 1
@@ -121,9 +106,3 @@ def _place(
         reaching[column] = cell
         column += slot.width
     return own, reaching
-
-
-def _contents(flow: Flow) -> tuple[str, str]:
-    text, html = contents_of(flow)
-    is_one_paragraph = len(flow) == 1 and isinstance(flow[0], Paragraph) and html.startswith("<p>")
-    return text, html.removeprefix("<p>").removesuffix("</p>") if is_one_paragraph else html

@@ -10,8 +10,6 @@ from core.errors import Refusal
 from manuals.reading.word import drawings, package
 from manuals.reading.word.reader import read_word
 
-OLE = b"\xd0\xcf\x11\xe0" + bytes(600)
-
 
 def rewrite(path, change):
     with zipfile.ZipFile(path) as archive:
@@ -29,8 +27,6 @@ def rewrite(path, change):
         (b"%PDF-1.7", "not a Word document"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"PK\x05\x06" + bytes(18), "not a Word document"),
-        (OLE, "older Office format"),
-        (OLE + "EncryptedPackage".encode("utf-16-le"), "password"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_cause(word, content, cause):
@@ -70,6 +66,36 @@ def test_missing_parts_do_not_stop_the_import(word):
     word.read()
     rewrite(word.path, lambda name, content: None if re.search("media|styles|numbering", name) else content)
     assert read_word(word.path).blocks[0].text == "Text."
+
+
+def test_a_file_with_macros_reads_the_same(word):
+    usual = word.paragraph("Text.").read()
+    types = (b"openxmlformats-officedocument.wordprocessingml.document.main", b"ms-word.document.macroEnabled.main")
+    rewrite(word.path, lambda _, content: content.replace(*types))
+    assert read_word(word.path) == usual
+
+
+def test_numbers_made_by_fields_are_counted(word):
+    for title in ("Inlets", "Pipes"):
+        word.paragraph(word.field("AUTONUMLGL"), f"\t{title}", style="Heading1")
+    word.paragraph(word.field("AUTONUMLGL"), "\tCover", style="Heading2")
+    word.paragraph(
+        "Use ",
+        word.field(r"LISTNUM NumberDefault \l 5"),
+        " sand or ",
+        word.field(r"LISTNUM NumberDefault \l 5"),
+        " fill.",
+    )
+    assert word.headings() == [(1, "1", "Inlets"), (1, "2", "Pipes"), (2, "2.1", "Cover")]
+    assert word.texts()[-1] == "Use (a) sand or (b) fill."
+
+
+def test_a_run_in_heading_starts_a_section(word):
+    word.paragraph("4 Drains", style="Heading1")
+    word.paragraph(word.run("4.1 Grates.", "<w:b/>"), " Clean each grate.")
+    word.paragraph(word.run("1. Lift It.", "<w:b/>"), " Use a hook.")
+    assert word.headings() == [(1, "4", "Drains"), (2, "4.1", "Grates")]
+    assert word.texts()[2] == "Clean each grate."
 
 
 def test_headers_and_footers_are_reported_and_name_the_manual(word, capfd):
