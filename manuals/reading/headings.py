@@ -57,6 +57,8 @@ def mark_headings(flow: Flow) -> Flow:
     for paragraph in flow:
         if isinstance(paragraph, Paragraph) and (paragraph.level or id(paragraph) in unstyled):
             paragraph.number, paragraph.text = _number_and_title(paragraph)
+            if paragraph.marker and headings:
+                _finish_number(paragraph, headings[-1].number)
             headings.append(Heading(paragraph, paragraph.level, _type(paragraph), _parsed(paragraph.number)))
     _note_series(headings)
     above: list[Heading] = []
@@ -68,6 +70,16 @@ def mark_headings(flow: Flow) -> Flow:
         above.append(heading)
         heading.paragraph.level = len(above)
     return flow
+
+
+def _finish_number(paragraph: Paragraph, before: Number | None) -> None:
+    """An author who cannot make Word count to 5.29 types a 9 after its 5.2."""
+    typed, _, title = paragraph.text.partition(" ")
+    whole = _parsed(paragraph.number + typed) if typed.isdecimal() and title else None
+    if not whole or not before or whole.parts[:-1] != before.parts[:-1]:
+        return
+    if {place + 1 for place in ordinals(before.parts[-1])} & ordinals(whole.parts[-1]):
+        paragraph.number, paragraph.text = paragraph.number + typed, title.strip()
 
 
 def _note_series(headings: list[Heading]) -> None:

@@ -35,6 +35,7 @@ class Paragraph:
     number: str = ""  # of a heading
     indent: float = 0
     centred: bool = False
+    lead_level: int = 0  # of a heading style that only its first words have
     runs_in: bool = False  # a heading that was the start of its first paragraph
     text: str = field(init=False)
 

@@ -37,7 +37,8 @@ def _split(paragraph: Paragraph, has_styles: bool) -> list[Paragraph]:
         return [paragraph]
     title = Span(label.rstrip(ENDINGS + " "), lead[-1].look._replace(bold=True))
     text = after(paragraph.spans[len(lead) :], len(rest) - len(body))
-    return [replace(paragraph, spans=[title], role="", runs_in=True), Paragraph(text, paragraph.page)]
+    level = paragraph.level or paragraph.lead_level
+    return [replace(paragraph, spans=[title], level=level, role="", runs_in=True), Paragraph(text, paragraph.page)]
 
 
 def _lead(spans: list[Span]) -> list[Span]:
@@ -58,6 +59,8 @@ def _is_heading(paragraph: Paragraph, label: str, body_words: int, has_styles: b
     words = title.split()
     if not 0 < len(words) <= TITLE_WORDS or not title[0].isupper() or NO_HEADING.match(title) or CAPTION.match(label):
         return False
+    if paragraph.lead_level:
+        return True
     if paragraph.level:
         return body_words >= STYLED_BODY_WORDS
     if is_section_number(number):

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from contextlib import suppress
 
 from lxml import etree
@@ -21,8 +22,8 @@ CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\ufeff]")
 BINARY_SHARE = 0.02  # of control characters; random bytes have a tenth
 # Browsers show what follows the first two, and the parser would take the rest of the page for the others' content.
 EARLY_END = re.compile(r"</(?:body|html)\s*>|<(?:script|title|style|textarea|iframe)\b[^<>]*/>", re.I)
-# In a browser a paragraph ends the one before, with any tags that were left open in it. The parser would nest them.
-PARAGRAPH_START = re.compile(r"(?=<p[\s>])", re.I)
+STRUCTURE = re.compile(r"<(/?(?:p|td|th|tr|li|ul|ol))(?=[\s>])", re.I)
+END_BEFORE = {"p": "</p>", "td": "</td></th>", "th": "</td></th>", "tr": "</td></th></tr>"}
 
 
 def text_of(data: bytes, declares_charset: bool = False) -> str:
@@ -30,7 +31,7 @@ def text_of(data: bytes, declares_charset: bool = False) -> str:
     clean, controls = CONTROLS.subn("", text)
     if controls > max(BINARY_SHARE * len(text), 2):
         raise Refusal("The file is not text, whatever its name says. Check that it is the right file.")
-    return clean.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", clean).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _as_declared(data: bytes) -> str:
@@ -48,9 +49,24 @@ def _as_declared(data: bytes) -> str:
     return ""
 
 
+def _closed(html: str) -> str:
+    """In a browser a paragraph, cell or item ends the one before. After an open <font>, the parser would nest them."""
+    in_item = False
+
+    def close(start: re.Match[str]) -> str:
+        nonlocal in_item
+        tag = start[1].lower()
+        end = "</li>" if tag == "li" and in_item else END_BEFORE.get(tag, "")
+        if tag.lstrip("/") in ("li", "ul", "ol"):
+            in_item = tag == "li"
+        return end + start[0]
+
+    return STRUCTURE.sub(close, html)
+
+
 def parse(html: str) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    html = PARAGRAPH_START.sub("</p>", EARLY_END.sub("", html))
+    html = _closed(EARLY_END.sub("", html))
     root = etree.fromstring(html.encode("utf-8", "replace") + b"<p></p>", parser)
     depth = 0
     for event, _ in etree.iterwalk(root, events=("start", "end")):

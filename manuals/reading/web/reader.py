@@ -74,7 +74,7 @@ def _cover(paragraphs: list[Paragraph], stated_title: str) -> Cover:
     lines = [
         CoverLine(line, _prominence(each), 1)
         for each in top
-        if not each.marker and (not each.level or each is first)
+        if not each.indent and not each.marker and (not each.level or each is first)
         for line in each.text.splitlines()
     ]
     cover = read_cover(lines)

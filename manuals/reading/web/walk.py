@@ -100,6 +100,8 @@ class Walk:
             self._end_paragraph(setting)
         elif tag == "img":
             self._spans.append(self._picture(element))
+        elif tag == "input":
+            self._write(_shown_value(element), setting)
         elif tag == "math":
             text = math_text(element).strip()
             self._spans += [Span(" "), Span(text, html=escape(text))]
@@ -147,7 +149,10 @@ class Walk:
         text = SPACES.sub(" ", (text or "").replace("\N{SOFT HYPHEN}", "").replace("\N{ZERO WIDTH SPACE}", ""))
         if not self._spans or self._spans[-1].text[-1:].isspace():
             text = text.lstrip()
-        if text:
+        if text.strip() and setting.look.script == "sup" and setting.link.startswith("#"):
+            mark = f"[{text.strip('[] ')}]"  # of a note: a bare raised number after a value reads as its exponent
+            self._spans.append(Span(mark, setting.look, html=f"<sup>{escape(mark)}</sup>"))
+        elif text:
             self._spans.append(Span(shown_text(text, setting.font), setting.look, setting.link))
 
     def _end_paragraph(self, setting: Setting) -> None:
@@ -202,6 +207,13 @@ def _reason_to_leave_out(element: Element, style: Declarations, outer: Setting) 
     if tag in ("header", "footer") and next(element.iterancestors(*CONTENT), None) is None:
         return f"site {tag}" if tag == "footer" or next(element.iter("h1", "h2"), None) is None else ""
     return ""
+
+
+def _shown_value(field: Element) -> str:
+    kind = field.get("type", "text").lower()
+    if kind in ("checkbox", "radio"):
+        return "☐ " if field.get("checked") is None else "☒ "
+    return f" {field.get('value', '')} " if kind in ("text", "number", "date") else ""
 
 
 def _is_mostly_links(element: Element) -> bool:

@@ -9,6 +9,7 @@ from manuals.reading.word.markup import Element, W, child, integer, is_on, value
 GENERATED_LISTS = ("TOC", "TOA", "INDEX")
 # Word computes these each time that it draws the page, and saves no result.
 UNSAVED_NUMBERS = ("LISTNUM", "AUTONUM", "AUTONUMLGL", "AUTONUMOUT")
+CLOCK = re.compile(r"\s*(?:DATE|TIME|PRINTDATE)\b", re.I)
 
 
 @dataclass(slots=True)
@@ -54,6 +55,12 @@ def unclosed_fields(root: Element) -> set[Element]:
         elif mark.get(W + "fldCharType") == "end" and starts:
             starts.pop()
     return set(starts)
+
+
+def shows_today(paragraph: Element) -> bool:
+    """Whether it has a date that is renewed on opening or printing, and so is not the manual's."""
+    fields = paragraph.iter(W + "instrText", W + "fldSimple")
+    return any(CLOCK.match(each.get(W + "instr") or each.text or "") for each in fields)
 
 
 def _equation(code: str) -> str:

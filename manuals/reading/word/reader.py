@@ -9,12 +9,13 @@ from docx.document import Document as WordFile
 
 from manuals.reading.assembling import assemble, counted
 from manuals.reading.blocks import Block, Document, Removal
-from manuals.reading.cover import CoverLine, read_cover
+from manuals.reading.cover import DATE, CoverLine, read_cover
 from manuals.reading.paragraphs import Flow, Paragraph
 from manuals.reading.printed_contents import remove_contents
 from manuals.reading.word.counters import Counters
 from manuals.reading.word.drawings import Drawings
-from manuals.reading.word.markup import W, child, integer, name_of, words
+from manuals.reading.word.fields import shows_today
+from manuals.reading.word.markup import Element, W, child, integer, name_of, words
 from manuals.reading.word.package import Part, open_document, related
 from manuals.reading.word.pages import Pages
 from manuals.reading.word.revisions import accept_changes, drop_fallbacks
@@ -90,14 +91,14 @@ def _report_margins(main: Part, document: Document) -> list[str]:
     """List headers, footers and comments as removed. Returns the texts of the running heads."""
     running = []
     for kind, reason in (("header", "running header"), ("footer", "running footer"), ("comments", "comment")):
-        texts: list[str] = []
+        texts: dict[str, Element] = {}
         for part in main.parts(kind):
             drop_fallbacks(part.root)
             accept_changes(part.root)
-            texts += map(words, part.root.iter(W + "p"))
-        texts = list(filter(None, dict.fromkeys(texts)))
+            texts |= {text: paragraph for paragraph in part.root.iter(W + "p") if (text := words(paragraph))}
         document.removed += [Removal(reason, text) for text in texts]
-        running += texts if kind != "comments" else []
+        if kind != "comments":
+            running += [DATE.sub("", text) if shows_today(paragraph) else text for text, paragraph in texts.items()]
     return running
 
 

@@ -132,6 +132,8 @@ class Story:
             "nextColumn",
         ):
             self._pages.start_at_top()
+        if paragraph and (lead_style := value(element, RUN, RUN_PROPERTIES, W + "rStyle")):
+            paragraph.lead_level = self._shared.styles.linked_level(lead_style)
         flow: Flow = [paragraph] if paragraph else []
         return flow + _text_boxes(draft.boxed) + draft.attached
 

@@ -89,6 +89,10 @@ class Styles:
             self._resolved[identifier] = found
         return self._resolved[identifier]
 
+    def linked_level(self, character_style: str) -> int:
+        """Word gives a heading style's twin to words that are only part of a paragraph."""
+        return heading_level(self.resolve(value(self._elements.get(character_style), W + "link")))
+
     def run(self, paragraph_style: str, element: Element | None) -> tuple[Look, str, bool]:
         """A run's look, its font, and whether it is hidden."""
         own = read_properties(element)

@@ -26,6 +26,11 @@ def test_bold_lines_are_headings_ranked_by_their_type():
     assert found == [(1, "", "Drains"), (2, "", "Inlets"), (2, "", "Pipes"), (1, "", "Ponds")]
 
 
+@pytest.mark.parametrize(("title", "expected"), [("9 Drains", ("5.29", "Drains")), ("8 Lanes", ("5.2", "8 Lanes"))])
+def test_a_typed_digit_finishes_an_automatic_number_that_it_brings_into_sequence(title, expected):
+    assert headings(bold("5.28 Wind", level=1), bold(title, level=1, marker="5.2"))[1][1:] == expected
+
+
 def test_typed_numbers_outrank_type():
     found = headings(
         bold("4 Drains"), bold("Notes"), plain(), bold("4.1 Inlets"), bold("4.1.1 Grates"), plain(), bold("5 Ponds")

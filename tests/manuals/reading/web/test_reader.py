@@ -59,9 +59,15 @@ def test_what_is_left_out_is_listed(page):
         ("5 <font face=Symbol>m</font>m", "5 μm"),
         ("<ol type=a start=3><li>Sand<li value=7>Fill</ol>", "c. Sand\ng. Fill\n"),
         ("<script src='a.js'/><p>Kept</p>", "Kept"),
+        ("<table><tr><td><b>1<td><font size=2>2<tr><td>3<td>4</table>", "1\t2\n3\t4\n"),
+        ("<ol>" + "<li><font size=2>Sand" * 300, "".join(f"{count}. Sand\n" for count in range(1, 301))),
+        ("24<sup><a href='#note'>2</a></sup> in", "24[2] in"),
+        ("<input type=checkbox checked>Cover <input value=12>", "☒ Cover 12"),
+        ("cafe\u0301", "café"),
         ("<body></body></html>Kept", "Kept"),
         ("<div id=navigation>Keep 40 ft clear.</div>", "Keep 40 ft clear."),
     ],
+    ids=lambda value: value[:12],
 )
 def test_values_read_as_a_browser_shows_them(page, html, text):
     assert texts(page(html)) == [text]

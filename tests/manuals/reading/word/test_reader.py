@@ -90,6 +90,11 @@ def test_numbers_made_by_fields_are_counted(word):
     assert word.texts()[-1] == "Use (a) sand or (b) fill."
 
 
+def test_a_heading_style_on_the_first_words_starts_a_section(word):
+    word.paragraph(word.run("Grates", '<w:rStyle w:val="Heading3Char"/>'), ". Clean them.")
+    assert (word.headings(), word.texts()[1]) == ([(1, "", "Grates")], "Clean them.")
+
+
 def test_a_run_in_heading_starts_a_section(word):
     word.paragraph("4 Drains", style="Heading1")
     word.paragraph(word.run("4.1 Grates.", "<w:b/>"), " Clean each grate.")
@@ -105,6 +110,11 @@ def test_headers_and_footers_are_reported_and_name_the_manual(word, capfd):
     assert word.removed() == [("running header", "Drainage Manual"), ("running footer", "May 2021")]
     assert (document.cover.title, document.cover.year) == ("Drainage Manual", 2021)
     assert capfd.readouterr().out == ""
+
+
+def test_a_date_that_renews_itself_is_not_the_manuals_year(word):
+    word.document.sections[0].footer.paragraphs[0]._p.extend(word.elements(word.field("DATE", word.run("May 2021"))))
+    assert word.paragraph("Text.").read().cover.year is None
 
 
 def test_the_lines_of_a_cover_make_no_sections(word):
