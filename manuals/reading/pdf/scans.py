@@ -8,10 +8,10 @@ from PIL import Image, ImageChops
 from core.errors import Refusal
 from manuals.reading.pdf import ocr
 from manuals.reading.pdf.figures.boxes import area, clusters, gap
-from manuals.reading.pdf.figures.finding import FIGURE_WORD, MARGIN
+from manuals.reading.pdf.figures.finding import MARGIN
 from manuals.reading.pdf.figures.marks import read_pictures
 from manuals.reading.pdf.figures.model import Figure
-from manuals.reading.pdf.figures.phrases import Phrase, find_phrases
+from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrases
 from manuals.reading.pdf.figures.repeats import remove_ornaments
 from manuals.reading.pdf.model import Page, Style, Word, named_pages
 from manuals.reading.pdf.source import Source
@@ -19,8 +19,10 @@ from manuals.reading.pdf.source import Source
 FAMILY = "Scanned"
 MOST_STAMPED = 60  # words in a header and a footer that were added to a scan
 SCAN_SHARE = 0.5  # of the page is covered by its picture
+STAMPED_SCAN_SHARE = 0.8  # a smaller picture between a header and a footer was pasted in, and is a figure
 LEAST_OUTLINES = 300  # paths on a page whose letters were turned into drawings
 LEGIBLE_SHARE = 0.75  # of the characters are in confident words. A map or a photograph has fewer.
+LETTERED_SHARE = 0.4  # of the ink is in words. A drawing with a few labels has less.
 LEGIBLE_CHARACTERS = 600  # make a page of text, whatever else is on it
 NOISE = 30  # confidence below which a whole line is specks or part of a drawing
 LINE_HEIGHT = 0.93  # from descenders to ascenders, in units of the type size
@@ -47,8 +49,7 @@ def with_scanned_words(source: Source, page: Page, words: dict[int, list[Word]])
     except ocr.RecognitionError:
         page.scan = "unread"
         return words
-    characters = sum(len(word.text) for line in reading.lines for word in line.words)
-    if not characters or reading.confident < min(LEGIBLE_SHARE * characters, LEGIBLE_CHARACTERS):
+    if not _is_text(reading):
         return words
     page.scan = "read"
     angle = (page.angle + reading.turn) % 360
@@ -65,9 +66,24 @@ def _is_scan(source: Source, page: Page, stamps: list[Phrase]) -> bool:
     if any(gap(stamp.box, middle) < -stamp.style.size and stamp.angle % 90 == 0 for stamp in stamps):
         return False
     pictures = [picture.box for picture in read_pictures(source.page(page.number - 1), page.sheet, page.angle)]
-    if sum(map(area, clusters(pictures, 1))) > SCAN_SHARE * across * down:
+    if sum(map(area, clusters(pictures, 1))) > (STAMPED_SCAN_SHARE if stamps else SCAN_SHARE) * across * down:
         return True
     return not stamps and len(source.paths(page.number - 1)) > LEAST_OUTLINES
+
+
+def _is_text(reading: ocr.Reading) -> bool:
+    """If not, the page is shown as a figure."""
+    if reading.confident >= LEGIBLE_CHARACTERS:
+        return True
+    words = [word for line in reading.lines for word in line.words]
+    if not words or reading.confident < LEGIBLE_SHARE * sum(len(word.text) for word in words):
+        return False
+    ink = _ink(reading.image)
+    return sum(ink.crop(word.box).histogram()[255] for word in words) > LETTERED_SHARE * ink.histogram()[255]
+
+
+def _ink(image: Image.Image) -> Image.Image:
+    return image.point(lambda shade: 255 * (shade < INK))
 
 
 def _words(reading: ocr.Reading, scale: float) -> list[Word]:
@@ -98,7 +114,7 @@ def _stroke(image: Image.Image, line: ocr.SeenLine) -> float:
     """The mean width of the line's strokes: its ink, over the number of places where ink begins."""
     tops, bottoms = zip(*(word.box[1::2] for word in line.words), strict=True)
     left, right = line.words[0].box[0], max(word.box[2] for word in line.words)
-    ink = image.crop((left, min(tops), right, max(bottoms))).point(lambda shade: 255 * (shade < INK))
+    ink = _ink(image.crop((left, min(tops), right, max(bottoms))))
     starts = ImageChops.subtract(ink, ImageChops.offset(ink, 1, 0))
     return ink.histogram()[255] / max(1, starts.histogram()[255])
 

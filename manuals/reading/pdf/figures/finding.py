@@ -5,7 +5,7 @@ the running text. A patch without a caption is a figure only if it is plainly a 
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from manuals.reading.blocks import Box
@@ -23,11 +23,9 @@ from manuals.reading.pdf.figures.boxes import (
 )
 from manuals.reading.pdf.figures.marks import Marks
 from manuals.reading.pdf.figures.model import Figure
-from manuals.reading.pdf.figures.phrases import Phrase, lines_of, whole_caption
+from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, lines_of, whole_caption
 from manuals.reading.pdf.model import Page, box_around
 from manuals.reading.pdf.tables.model import Table
-
-FIGURE_WORD = re.compile(r"(?i:figure|fig\.|exhibit|chart|photo|plate)")
 
 # In points.
 TOUCHING = 5
@@ -41,6 +39,10 @@ SMALLEST_BODY = 9  # type size
 
 MARGIN = 0.11  # of the page's height: where running heads and their logos are
 WHOLE_PAGE = 0.8  # of its area
+WIDE_PROSE = 18  # times the type size: a legend or the text in a flow chart's box is narrower
+MANY_LINES = 5  # make running text of a narrow paragraph too
+SPARSE = 1 / 12  # of a figure's area may be sentences
+LEAST_PLAIN = 5  # lines and boxes in a figure that has nothing else, such as a bar chart
 LEAST_SHAPES = 3  # in a drawing without a caption, unless it has a long one
 FILLED_SHARE, FILLED_CELLS = 0.4, 4  # a table has text in this many of its cells, and a chart's grid in fewer
 
@@ -60,9 +62,11 @@ class Finder:
         for caption in self.captions:
             for phrase in caption:
                 phrase.role = "caption"
+        self.figure_captions = [caption for caption in self.captions if FIGURE_WORD.match(caption[0].text)]
         self.pictures = [picture for picture in marks.pictures if not self._is_backdrop(picture.box)]
         self.shapes = [box for box in marks.shapes if not self._is_backdrop(box)]
         tables = [region for region in page.regions if isinstance(region, Table)]
+        self.frames = [(frame, caption) for caption in self.figure_captions if (frame := self._frame(caption, marks))]
         self.grids = [table for table in tables if self._is_grid(table)]
         self.tables = [box_around([table]) for table in tables if not any(table is grid for grid in self.grids)]
         self.plain = [box for box in marks.plain if not self._is_backdrop(box)]
@@ -74,9 +78,12 @@ class Finder:
 
     def find(self) -> list[tuple[Figure, list[Phrase]]]:
         """Each figure, and the phrases that it takes out of the running text."""
-        patches = self._patches()
+        for frame, caption in self.frames:
+            self._fill(frame, caption)
+        framed = len(self.drafts)
+        patches = [patch for patch in self._patches() if not any(gap(patch, frame) < 0 for frame, _ in self.frames)]
         self._claim(patches)
-        for draft in self.drafts:
+        for draft in self.drafts[framed:]:
             self._grow(draft, patches)
         for box in sorted(patches, key=area, reverse=True):
             if not any(gap(box, draft.box) < 0 for draft in self.drafts) and self._stands_alone(box):
@@ -96,11 +103,45 @@ class Finder:
         middle = (box[1] + box[3]) / 2
         return not MARGIN * self.paper[3] < middle < (1 - MARGIN) * self.paper[3]
 
+    def _frame(self, caption: list[Phrase], marks: Marks) -> Box | None:
+        """The room beside a caption in a frame that holds it and its drawing, and no running text."""
+        words = union(phrase.box for phrase in caption)
+        level = [
+            box for box in marks.plain if box[1] < words[1] and words[3] < box[3] + 2 and height(box) > 2 * SMALLEST
+        ]
+        lefts = [box for box in level if box[2] < words[0] + 2]
+        rights = [box for box in level if box[0] > words[2] - 2]
+        frames = [box for box in level if holds(box, words)]
+        if lefts and rights:
+            frames.append(union((max(lefts), min(rights))))
+        frame = min(frames, key=area, default=None)
+        if not frame or min(frame[3] - words[3], words[1] - frame[1]) > SMALLEST:
+            return None
+        below = frame[3] - words[3] < words[1] - frame[1]
+        room = (frame[0], frame[1], frame[2], words[1]) if below else (frame[0], words[3], frame[2], frame[3])
+        text = [phrase for phrase in self.phrases if phrase.role != "label" and holds(room, phrase.box)]
+        if any(phrase.role != "prose" for phrase in text) or sum(area(p.box) for p in text) > SPARSE * area(room):
+            return None
+        drawn = [picture.box for picture in self.pictures] + self.shapes
+        return room if any(holds(room, box) for box in drawn) else None
+
+    def _fill(self, room: Box, caption: list[Phrase]) -> None:
+        inside = [phrase for phrase in self.phrases if phrase.role != "caption" and holds(room, phrase.box)]
+        marks = [box for box in self.art + self.plain if holds(room, box, -1)]
+        self.drafts.append(Draft(union(marks + [phrase.box for phrase in inside] or [room]), caption, inside))
+
     def _is_grid(self, table: Table) -> bool:
+        """Whether this is the grid of a chart or the boxes of a diagram, and no table."""
+        if any(holds(frame, box_around([table])) for frame, _ in self.frames):
+            return True
         cells = [bool(cell.lines) for row in table.rows for cell in row]
         box = box_around([table])
         if any(holds(box, shape, TOUCHING) and _spans(shape, box, 1 / 3) for shape in self.shapes):
             return sum(cells) < 2 * FILLED_SHARE * len(cells) or sum(cells) < FILLED_CELLS
+        if self.figure_captions and any(
+            gap(box, shape) < 0 and not holds(box, shape, TOUCHING) for shape in self.shapes
+        ):
+            return True
         prose = sum(len(line.text) for row in table.rows for cell in row for line in cell.lines) > area(box) / 400
         return not prose and sum(cells) < max(FILLED_CELLS, FILLED_SHARE * len(cells))
 
@@ -131,27 +172,34 @@ class Finder:
         return found
 
     def _release_notes(self, patches: list[Box]) -> None:
-        """Sentences on a drawing are labels, unless they are set like the running text."""
-        prose = [phrase for phrase in self.phrases if phrase.role == "prose"]
+        """Sentences on or by a captioned drawing are labels, unless they are set like the running text."""
         drawings = [patch for patch in patches if min(width(patch), height(patch)) > SMALLEST and self._has_art(patch)]
-        outside = [phrase for phrase in prose if not any(holds(patch, phrase.box) for patch in drawings)]
-        sizes = Counter(phrase.style.size for phrase in outside if not self._in_margin(phrase.box))
-        body = max(sizes, key=sizes.__getitem__, default=SMALLEST_BODY)
-        captions = [caption[0].box for caption in self.captions if FIGURE_WORD.match(caption[0].text)]
-        for patch in drawings:
-            inside = [phrase for phrase in prose if holds(patch, phrase.box)]
-            if any(0 < gap(patch, caption) < CAPTION_REACH for caption in captions):
-                sparse = sum(area(phrase.box) for phrase in inside) < area(patch) / 12
-                for phrase in inside:
-                    if phrase.style.size < body or (sparse and width(phrase.box) < 0.8 * width(patch)):
-                        phrase.role = "label"
+        if not self.figure_captions or not drawings:
+            return
+        paragraphs: dict[Phrase, list[Phrase]] = defaultdict(list)
+        sizes: Counter[float] = Counter()
+        for phrase in self.phrases:
+            if phrase.role == "prose" and not self._in_margin(phrase.box):
+                paragraphs[phrase.opening or phrase].append(phrase)
+                if not any(holds(patch, phrase.box) for patch in drawings):
+                    sizes[phrase.style.size] += len(phrase.text)
+        body = max(SMALLEST_BODY, max(sizes, key=sizes.__getitem__, default=0))
+        for first, lines in paragraphs.items():
+            box = union(line.box for line in lines)
+            sentence = lines[-1].text.endswith((".", ":")) or len(lines) > 1
+            wide = width(box) > WIDE_PROSE * first.style.size or len(lines) >= MANY_LINES
+            is_note = first.style.size < body - 0.5 or not (sentence and wide)
+            reach = CAPTIONED_LABEL_REACH if first.style.size < body - 0.5 or not sentence else -TOUCHING
+            if is_note and any(gap(patch, box) < reach for patch in drawings):
+                for line in lines:
+                    line.role = "label"
 
     def _has_art(self, box: Box) -> bool:
         return any(holds(box, mark) for mark in self.art)
 
     def _claim(self, patches: list[Box]) -> None:
         """The captions of a page are all below their figures or all above, whichever serves more of them."""
-        captions = [caption for caption in self.captions if FIGURE_WORD.match(caption[0].text)]
+        captions = [caption for caption in self.figure_captions if all(caption is not d.caption for d in self.drafts)]
         sides = [[self._nearest(caption, patches, side) for caption in captions] for side in (1, -1)]
 
         def merit(claims: list[tuple[float, Box] | None]) -> tuple[int, float]:
@@ -174,10 +222,13 @@ class Finder:
             on_side = side * (words[1] + words[3] - patch[1] - patch[3]) > 0
             if not on_side or distance > CAPTION_REACH:
                 continue
+            has_art = self._has_art(patch)
+            if not has_art and (not self._is_part(patch) or sum(holds(patch, box) for box in self.plain) < LEAST_PLAIN):
+                continue
             upper, lower = sorted((patch, words), key=lambda box: box[1])
             between = (min(patch[0], words[0]), upper[3], max(min(patch[2], words[2]), patch[0]), lower[1])
             blocking = [box for box in text if area(common(between, box)) > area(box) / 4]
-            if len(blocking) <= (self._has_art(patch) and distance < PART_REACH):  # a line may credit the source
+            if len(blocking) <= (has_art and distance < PART_REACH):  # a line may credit the source
                 claims.append((distance + max(0, gap_across(patch, words)) + PART_REACH * len(blocking), patch))
         return min(claims, default=None)
 

@@ -17,6 +17,11 @@ SPACE = 0.11
 LEADING = 1.45  # lines that are further apart are not of one paragraph
 PROSE_WIDTH = 13
 
+FIGURE_WORD = re.compile(r"(?i:figure|fig\.|exhibit|chart|photo|plate)")
+# Besides the usual forms: "Figure 6.7(SI). Title", "Exhibit 4-IA  Title" and "Figure A.  Title".
+FIGURE_CAPTION = re.compile(
+    rf"{FIGURE_WORD.pattern} ?[A-Z\d]{{1,4}}(?:[-–.‑] ?[A-Z\d]{{1,3}})*[a-z]? ?(?:\(\w{{1,4}}\))?(?:[.:]?$|[.:] | [A-Z])"
+)
 PROSE = re.compile(r"(?:\b[a-z]{2,}\b[,.;:]? (?:\S+ ){0,2}?){3}")
 HEADING = re.compile(
     r"(?:[A-Z]?\d+(?:[.-]\d+)+\.?|(?i:chapter|section|appendix|example|step) [\dA-Z]\S*) +[A-Z][A-Za-z]{2}"
@@ -33,6 +38,7 @@ class Phrase:
     angle: int
     style: Style
     role: Literal["label", "prose", "heading", "caption"] = "label"
+    opening: "Phrase | None" = None  # the first line of its paragraph, if this is a later one
 
     @property
     def baseline(self) -> float:
@@ -80,16 +86,22 @@ def _mark_roles(phrases: list[Phrase]) -> None:
     for phrase in phrases:
         left, size = phrase.words[0].left, phrase.style.size
         prose = [above for above in prose if phrase.baseline - above.baseline < LEADING * above.style.size]
-        runs_on = any(
-            above.style == phrase.style and above.baseline < phrase.baseline and -3 * size < left - above.box[0] < 1
+        before = [
+            above
             for above in prose
-        )
-        if CAPTION.match(phrase.text) and not runs_on:
+            if above.style == phrase.style
+            and above.baseline < phrase.baseline
+            and -3 * size < left - above.box[0] < 2 * size
+        ]
+        if before:
+            phrase.opening = before[0].opening or before[0]
+        elif CAPTION.match(phrase.text) or FIGURE_CAPTION.match(phrase.text):
             phrase.role = "caption"
-        elif phrase.words[-1].right - left > PROSE_WIDTH * size and PROSE.search(phrase.text):
+            continue
+        if phrase.words[-1].right - left > PROSE_WIDTH * size and PROSE.search(phrase.text):
             phrase.role = "prose"
             prose.append(phrase)
-        elif runs_on and "=" not in phrase.text:
+        elif before and "=" not in phrase.text and left < before[0].box[0] + 1:
             phrase.role = "prose"
         elif phrase.style.bold and HEADING.match(phrase.text):
             phrase.role = "heading"

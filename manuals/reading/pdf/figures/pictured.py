@@ -9,11 +9,13 @@ from PIL import Image
 from manuals.reading.pdf import ocr
 from manuals.reading.pdf.cropping import draw
 from manuals.reading.pdf.crops import Crop
+from manuals.reading.pdf.figures.boxes import area
 from manuals.reading.pdf.figures.model import Figure
 from manuals.reading.pdf.model import Page, box_around
 
 MOST_GLANCES = 12  # for each file: a picture has to be decoded to see whether it is text
-MOST_READ = 4  # for each file, at a second or so each
+MOST_READ = 5  # for each file, at half a second or more each
+MOST_AREA = 300_000  # square points, or one page of text: once this much is read, the rest can wait
 PAPER = 200  # of 255: anything lighter is background
 PAPER_SHARE = 0.7
 LINE_HEIGHTS = range(4, 30)  # in points
@@ -25,13 +27,15 @@ def read_pasted_text(figures: list[tuple[Page, Figure]]) -> None:
     waiting = [(page, figure) for page, figure in figures if figure.file and not figure.caption]
     if not waiting or not ocr.is_installed():
         return
-    left = MOST_READ
+    read: list[float] = []
     with closing(pypdfium2.PdfDocument(waiting[0][1].file)) as pdf:
         for page, figure in waiting[:MOST_GLANCES]:
             box = page.sheet.displayed(box_around([figure]), figure.angle)
-            if left and _looks_like_text(draw(pdf, Crop.around(page.number, box), scale=1).convert("L")):
+            if len(read) == MOST_READ or sum(read) > MOST_AREA:
+                break
+            if _looks_like_text(draw(pdf, Crop.around(page.number, box), scale=1).convert("L")):
                 figure.recognised = ocr.read_picture(pdf, page.number, box)
-                left -= 1
+                read.append(area(box))
 
 
 def _looks_like_text(image: Image.Image) -> bool:

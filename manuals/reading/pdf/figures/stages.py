@@ -3,10 +3,10 @@
 from manuals.reading.pdf.drawings import Drawing
 from manuals.reading.pdf.figures.boxes import area, holds
 from manuals.reading.pdf.figures.equations import SIGN, find_equations, mark_equations
-from manuals.reading.pdf.figures.finding import FIGURE_WORD, Finder
+from manuals.reading.pdf.figures.finding import Finder
 from manuals.reading.pdf.figures.marks import read_marks
 from manuals.reading.pdf.figures.model import Figure
-from manuals.reading.pdf.figures.phrases import Phrase, find_phrases
+from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrases
 from manuals.reading.pdf.figures.pictured import read_pasted_text
 from manuals.reading.pdf.model import Flow, Page, Style, Word, box_around
 from manuals.reading.pdf.source import Source
