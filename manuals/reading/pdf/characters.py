@@ -3,18 +3,10 @@
 import re
 import unicodedata
 
-PRIVATE_USE = 0xF000  # a symbolic font's byte arrives added to this
+from manuals.reading.symbols import FONTS, PRIVATE_USE, UNKNOWN, shown_text
 
-# Adobe's Symbol encoding. A space stands for a piece of a tall bracket, or an unused code.
-SYMBOL = {
-    0x20: " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼",
-    0xA0: "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…|—↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑( ([ [ {   ⟩∫∫  ) )] ] } ",
-}
-FROM_SYMBOL = {
-    chr(PRIVATE_USE + first + offset): char for first, chars in SYMBOL.items() for offset, char in enumerate(chars)
-}
-# Dingbats are bullets, except where they tick or cross a box.
-FROM_DINGBATS = {"\uf0fc": "✓", "\uf0fb": "✗", "\uf0fe": "☑", "\uf0fd": "☒", "\uf0e0": "→", "\uf0e8": "→", "\uf020": ""}
+# A tall bracket is drawn in pieces, one above another. One piece stands for it, and the rest for nothing.
+PIECES = str.maketrans("⎛⎝⎡⎣⎧⎞⎠⎤⎦⎫⌠⏐⎯", "(([[{))]]}∫|—", "⎜⎢⎨⎩⎪⎮⌡⎟⎥⎬⎭")
 DINGBATS = re.compile("dings|dingbat", re.I)
 FROM_MATH_EXTRAS = {"\uf06c": "ℓ", "\uf04b": "…", "\uf04c": "⋯", "\uf04d": "⋮", "\uf06f": "∘", "\uf020": ""}
 MATH_EXTRAS = re.compile("^MT(?: ?Extra)?$")  # the companion font of Word's equation editor
@@ -37,9 +29,12 @@ def _readable(char: str, family: str) -> str:
     if category != "Co":
         return unicodedata.normalize("NFKC", char) if category[0] != "C" else ""
     if DINGBATS.search(family):
-        return FROM_DINGBATS.get(char, "•")
+        font = re.sub(r" ?(\d)$", r" \1", family.lower())
+        return FONTS.get(font, {}).get(ord(char) - PRIVATE_USE, "•").strip()  # most are bullets
     if MATH_EXTRAS.search(family):
-        return FROM_MATH_EXTRAS.get(char, "\ufffd")
+        return FROM_MATH_EXTRAS.get(char, UNKNOWN)
     if "\uf8e5" <= char <= "\uf8fe":  # Adobe's own codes for the pieces of tall brackets
         char = chr(ord(char) - 0xF8EB + 0xF0E6) if "\uf8eb" <= char <= "\uf8f4" else chr(ord(char) - 0x800)
-    return FROM_SYMBOL.get(char, "\ufffd").strip()
+    if not 0 <= ord(char) - PRIVATE_USE <= 0xFF:
+        return UNKNOWN
+    return shown_text(char, "symbol").translate(PIECES).strip()

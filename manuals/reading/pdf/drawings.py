@@ -9,7 +9,7 @@ from manuals.reading.pdf.model import Sheet
 THICKEST_RULE = 3.5  # points
 SHORTEST_RULE = 3.0  # anything shorter is a corner piece or a dot
 STRAIGHT = 0.6  # how far a ruling line may be off level
-PANEL_WIDTH, PANEL_HEIGHT = 90, 36  # room for three short lines
+PANEL_WIDTH, PANEL_HEIGHT = 90, 22  # room for two short lines
 PANEL_OPERATIONS = 20  # enough for a rounded rectangle
 WHITE = 0.98
 
@@ -24,6 +24,7 @@ class Drawing:
 def read_drawing(paths: list[dict[str, Any]], sheet: Sheet, angle: int) -> Drawing:
     rules: list[Box] = []
     panels: list[Box] = []
+    last_fill = None
     for path in paths:
         x, y, width, height = path["bbox"]
         if width < SHORTEST_RULE and height < SHORTEST_RULE:
@@ -34,9 +35,13 @@ def read_drawing(paths: list[dict[str, Any]], sheet: Sheet, angle: int) -> Drawi
             rules.append((x, y, x + width, y + height))
             continue
         rules += _rules_in(path["operations"], stroked)
-        large = width > PANEL_WIDTH and height > PANEL_HEIGHT
-        if large and (stroked or not white) and path["operations_count"] <= PANEL_OPERATIONS:
-            panels.append((x, y, x + width, y + height))
+        if width > PANEL_WIDTH and (stroked or not white) and path["operations_count"] <= PANEL_OPERATIONS:
+            # Word shades a paragraph line by line.
+            above = panels[-1] if panels and not stroked and fill == last_fill else None
+            below = above and max(abs(above[0] - x), abs(above[2] - x - width), abs(above[1] - y - height)) < STRAIGHT
+            panels.append((x, y, x + width, panels.pop()[3] if below else y + height))
+            last_fill = fill
+    panels = [panel for panel in panels if panel[3] - panel[1] > PANEL_HEIGHT]
     cos, sin, dx, dy = sheet.turn(angle)
 
     def turned(box: Box) -> Box:

@@ -14,8 +14,11 @@ COVERED = 0.7  # of the text's height: the shading of one line may clip the desc
 
 
 def may_hide_text(paths: list[dict[str, Any]]) -> bool:
+    """pdf-oxide gives no colour to a path that is painted in a named colour space."""
     return any(
-        (fill := path["fill_color"]) and _is_cover(fill) and min(path["bbox"][2:]) > SMALLEST_COVER for path in paths
+        _is_cover(path["fill_color"]) if path["fill_color"] else path["stroke_color"] is None
+        for path in paths
+        if path["bbox"][2] > SMALLEST_COVER < path["bbox"][3]
     )
 
 

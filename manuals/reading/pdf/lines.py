@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from operator import attrgetter
 
@@ -35,11 +35,17 @@ _size = attrgetter("style.size")
 
 def find_lines(words: list[Word], angle: int) -> list[Line]:
     """Lines from top to bottom. A wide gap ends one, since another column may lie beyond it."""
+    if len(words) == 1:  # as in most cells of a table
+        return [_line(words, angle)]
     rows = _rows(words)
-    _attach_scripts(rows)
+    if len(rows) > 1:
+        _attach_scripts(rows)
     gaps = [(row, _gaps(row)) for row in rows if row]
     # Where many lines start, a narrower gap is enough: an equation's number may reach into the gutter.
-    starts = Counter(round(row[index].left) for row, found in gaps for index, wide in found if wide)
+    starts: dict[int, int] = defaultdict(int)
+    for row, found in gaps:
+        for index, wide in found:
+            starts[round(row[index].left)] += wide
     lines = []
     for row, found in gaps:
         cuts = [index for index, wide in found if wide or starts[round(row[index].left)] >= COLUMN_STARTS]
@@ -104,10 +110,14 @@ def _rows(words: list[Word]) -> list[list[Word]]:
 def _attach_scripts(rows: list[list[Word]]) -> None:
     """Move each small word that touches a larger one, a little above or below it, into that word's row."""
     baselines = [row[0].baseline for row in rows]
-    sizes = list(map(_text_size, rows))
-    for host in sorted(range(len(rows)), key=lambda index: -sizes[index]):
+    reach = HIGHEST_ON_BRACKET * max([word.style.size for row in rows for word in row])
+    close = [index for index in range(1, len(rows)) if baselines[index] - baselines[index - 1] <= reach]
+    sizes = {index: _text_size(rows[index]) for index in sorted({*close, *(index - 1 for index in close)})}
+    for host in sorted(sizes, key=lambda index: -sizes[index]):
         first = bisect_left(baselines, baselines[host] - HIGHEST_ON_BRACKET * sizes[host])
         last = bisect_left(baselines, baselines[host] + LOWEST_SUBSCRIPT * sizes[host])
+        if last - first < 2:
+            continue
         for guest in sorted(range(first, last), key=lambda index: abs(baselines[index] - baselines[host])):
             if guest != host and rows[host]:
                 rows[guest] = _adopt(rows[host], rows[guest], baselines[host], sizes[host])
@@ -157,6 +167,15 @@ def _line(words: list[Word], angle: int) -> Line:
     first = last = words[0]
     text, style, script, right = first.text, first.style, first.script, first.right
     for word in words[1:]:
+        if (
+            word.style is style
+            and not (script or word.script)
+            and word.after_space
+            and word.left - right > SPACE * style.size
+        ):  # the common case
+            text += " " + word.text
+            last, right = word, word.right
+            continue
         if word.text == last.text and word.left < (last.left + last.right) / 2 and word.script == last.script:
             continue  # printed twice, for a shadow or over a page template
         gap = (word.left - right) / max(word.style.size, style.size)
@@ -175,7 +194,7 @@ def _line(words: list[Word], angle: int) -> Line:
         last, right = word, max(right, word.right)
     runs.append(Run(text, style, script))
     style = main_style(runs)
-    baseline = next(word.baseline for word in words if word.style == style)
+    baseline = first.baseline if first.style is style else next(it.baseline for it in words if it.style == style)
     return Line(runs, "".join([run.text for run in runs]), first.left, right, baseline, style, angle)
 
 

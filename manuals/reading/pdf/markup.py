@@ -3,16 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache, cached_property
 from html import escape
-from itertools import groupby
 
-from manuals.reading.pdf.model import Line, Run
+from manuals.reading.pdf.model import Line, Run, Script, Style
+from manuals.reading.spans import PLAIN, Look, Span, inline_html, plain_text
 
-RAISED = dict(zip("0123456789+-−–=()n./, ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ⁿ·ᐟ˒ ", strict=True))
-LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-ALREADY_RAISED = re.compile(r"st|nd|rd|th|TM|[*†‡®©™°′'’\"]+")
 WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 BROKEN = re.compile(r"([A-Za-z]+)-$")
+TIGHT_END = re.compile(
+    r"(?:\w[—–]|[a-z]{2}/|(?:https?:|www\.)\S*[/_=])$"
+)  # a dash, a slash or a web address may end a line
 LEADERS = re.compile(r" ?(?:\.{5,}(?: \.+(?!\d))*|(?:\. ){4,}\.(?!\d))\s*")
 
 
@@ -20,7 +21,15 @@ class Spelling:
     """How the document writes its words, which tells "drain-age" from "right-of-way" at the end of a line."""
 
     def __init__(self, lines: Iterable[Line]) -> None:
-        self.words = Counter(WORD.findall("\n".join(line.text for line in lines).lower()))
+        self.text = "\n".join([line.text for line in lines]).lower()
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        words: Counter[str] = Counter()
+        for token, count in Counter(self.text.split()).items():
+            for word in WORD.findall(token):
+                words[word] += count
+        return words
 
     def keeps_hyphen(self, before: str, after: str) -> bool:
         start, end = BROKEN.search(before[-40:]), WORD.match(after)
@@ -35,13 +44,15 @@ class Spelling:
 
     def unwrap(self, lines: list[Line]) -> list[Run]:
         """The runs of lines that form one paragraph."""
+        if len(lines) == 1:
+            return list(lines[0].runs)
         runs: list[Run] = []
         before = ""
         for line in lines:
             if before.endswith("-") and before[-2:-1].isalnum() and not line.text.startswith(("and ", "or ", "to ")):
                 if not self.keeps_hyphen(before, line.text):
                     runs[-1] = runs[-1]._replace(text=runs[-1].text[:-1])
-            elif runs:
+            elif runs and not (before.endswith(tuple("—–/_=")) and TIGHT_END.search(before)):
                 runs.append(Run(" ", runs[-1].style))
             runs += line.runs
             before = line.text
@@ -59,34 +70,26 @@ def without_start(runs: list[Run], count: int) -> list[Run]:
 
 
 def as_text(runs: list[Run]) -> str:
-    pieces = []
-    for script, group in groupby(runs, lambda run: run.script):
-        text = "".join(run.text for run in group)
-        pieces.append(_raised(text) if script == "sup" else text.translate(LOWERED) if script else text)
-    return LEADERS.sub("\t", "".join(pieces)).strip()
-
-
-def _raised(text: str) -> str:
-    """An exponent must never read as more digits of its base."""
-    if all(char in RAISED for char in text):
-        return "".join(RAISED[char] for char in text)
-    if ALREADY_RAISED.fullmatch(text.strip()):
-        return text
-    return f"^{text}" if len(text) == 1 else f"^({text.strip()})"
+    if any([run.script for run in runs]):
+        return _without_leaders(plain_text(_spans(runs, code=False))).strip()
+    return _without_leaders("".join([run.text for run in runs])).strip()
 
 
 def as_html(runs: list[Run], code: bool = True) -> str:
     """`code` is whether a typewriter font means code, which it does not in a typewritten document."""
+    if all([_look(run.style, run.script, code) == PLAIN for run in runs]):
+        return escape(as_text(runs), quote=False).replace("\t", "\N{EM SPACE}")
+    return inline_html(_spans(runs, code))
 
-    def tags(run: Run) -> list[str]:
-        wanted = (run.style.bold and "strong", run.style.italic and "em", code and run.style.mono and "code")
-        return [tag for tag in (*wanted, run.script) if tag]
 
-    pieces = []
-    for names, group in groupby(runs, tags):
-        text = LEADERS.sub("\t", "".join(run.text for run in group))
-        html = escape(text, quote=False).replace("\t", "\u2003")
-        for name in reversed(names) if text.strip() else ():
-            html = f"<{name}>{html}</{name}>"
-        pieces.append(html)
-    return "".join(pieces).strip()
+def _spans(runs: list[Run], code: bool) -> list[Span]:
+    return [Span(_without_leaders(run.text), _look(run.style, run.script, code)) for run in runs]
+
+
+@cache
+def _look(style: Style, script: Script, code: bool) -> Look:
+    return Look(bold=style.bold, italic=style.italic, monospaced=code and style.mono, script=script)
+
+
+def _without_leaders(text: str) -> str:
+    return LEADERS.sub("\t", text) if "....." in text or ". . ." in text else text

@@ -41,7 +41,7 @@ def read_page(source: Source, index: int) -> Page:
     words[angle] = tables_before_figures(page, drawing, upright)
     figures_on_page(source, page, drawing, words)
     upright = tables_after_figures(page, drawing, words.pop(angle, []))
-    sidebars, page.lines = find_sidebars(drawing.panels, find_lines(upright, angle) if upright else [], angle)
+    sidebars, page.lines = find_sidebars(page, drawing, find_lines(upright, angle) if upright else [])
     page.regions += sidebars
     page.lines += [line for other, turned in words.items() if turned for line in find_lines(turned, other)]
     return page
@@ -54,8 +54,6 @@ def _shown_words(content: Content, page: Page) -> dict[int, list[Word]]:
     for reason, unseen in (("outside the page", outside), ("hidden under a box", covered)):
         if unseen:
             page.removed.append(Removal(reason, " ".join(word.text for word in unseen), page.number))
-    if covered:
-        page.warnings.append(f"Words that are hidden under a box on page {page.number} were left out.")
     if content.damaged:
         page.warnings.append(
             f"Page {page.number} is damaged, and some of its text may be missing. Save or download the file again."

@@ -13,20 +13,24 @@ USUAL_LEADING = 1.2
 EXTRA_SPACE = 0.22  # this much more than the usual leading parts paragraphs
 INDENT = 0.8
 CHARACTER_WIDTH = 0.6  # a generous average
+INLINE_PICTURE = 3.2  # an icon or a fraction in a sentence pushes its line down this far
 
 FOOTNOTE_ZONE = 0.6  # of the page's height
-BULLETS = "•●○◦▪■□◆♦◊❖➢►▶‣⁃·∙⋅✓→"
+SEPARATOR_LENGTHS = (36, 260)  # points: the short rule above footnotes
+BULLETS = "❍❑❒⬧⧫⬥★⇨•●○◦▪■□◆♦◊❖➢►▶‣⁃·∙⋅✓→"
 MARKER = re.compile(
-    rf"([{BULLETS}])\s*|([-–—−*o§])\s+(?=[\w“\"(])"
+    rf"([{BULLETS}])\s*|([-–—*o]|[−§](?!\s+\d))\s+(?=[\w“\"(])"
     r"|(\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})\.)\s+(?=\S)"
 )
 CAPTION = re.compile(
     r"(?i:table|figure|fig\.|exhibit|chart|photo|plate|listing|worksheet)\s+[A-Z]{0,2}[-–.]?\d+(?:[-–.‑][A-Z\d]+)*[a-z]?"
-    r"(?:[.:]?\s*$|[.:]\s|\s*[-–—]\s*[A-Z]|\t|\s+[A-Z(])"
+    r"(?:[.:]?\s*$|[.:]\s|\s*[-–—]\s*[A-Z]|\t|\s+[A-Z]|\s+\((?![^)]*\),? [a-z]))"
 )
 SECTION_NUMBER = re.compile(r"[A-Z]?\d*(?:[.-]\d+)+\.?\s+[A-Z]")
 DEFINITION = re.compile(r"[^\s=]{1,12}(?:,? [^\s=]{1,4})?\s=\s")  # of a symbol, below an equation
 SENTENCE_END = re.compile(r"[.:?!][\"”’)\]]*$")
+LEADS_ON = re.compile(r"\b(?:in|see|of|on|by|from|and|or|to|with|using|per|the)$")  # no paragraph ends so
+NOTE_NUMBER = re.compile(r"(\d{1,3}|[*†‡]+)\.?\s")
 LONG_WORD = re.compile(r"[A-Za-z]{4}")
 
 
@@ -88,6 +92,8 @@ def _continues(passage: Passage, line: Line, leading: dict[float, float]) -> boo
     step = (line.baseline - last.baseline) / size
     usual = max(leading.get(size, USUAL_LEADING), USUAL_LEADING)
     mid_sentence = line.text[0].islower() and not SENTENCE_END.search(last.text)
+    if mid_sentence and step < INLINE_PICTURE and _wraps(last, line, passage.margins[1]):
+        return True
     if step > usual + (3 if mid_sentence else 1) * EXTRA_SPACE or abs(last.style.size - size) > 0.5 + mid_sentence:
         return False
     if line.left > last.right or line.right < last.left:
@@ -112,7 +118,8 @@ def _continues(passage: Passage, line: Line, leading: dict[float, float]) -> boo
     if mid_sentence:
         return True
     if SECTION_NUMBER.match(line.text) or CAPTION.match(line.text):
-        return full and is_prose(last) and not SENTENCE_END.search(last.text) and not last.style.bold
+        unfinished = LEADS_ON.search(last.text) or (full and not SENTENCE_END.search(last.text))
+        return bool(unfinished) and is_prose(last) and not last.style.bold
     centred = abs(line.left + line.right - last.left - last.right) < size and abs(line.left - last.left) > 1
     if centred and not SENTENCE_END.search(last.text):
         return True
@@ -120,6 +127,21 @@ def _continues(passage: Passage, line: Line, leading: dict[float, float]) -> boo
     if SENTENCE_END.search(last.text) and abs(shift) > INDENT and len(passage.lines) > 1:
         return False
     return full or last.text.endswith((",", "-", " and", " of", " the", " for"))
+
+
+def _wraps(last: Line, line: Line, margin: float) -> bool:
+    """Whether a line in small letters is plainly the rest of the sentence above it."""
+    alike = last.style is line.style or last.style == line.style
+    if not alike or line.style.mono or not 0 <= last.left - line.left + 1 < 4 * line.style.size:
+        return False
+    if last.text[-1] == ";" or MARKER.match(line.text) or DEFINITION.match(line.text):
+        return False
+    return (
+        is_prose(last)
+        and is_full(last, line, margin)
+        and last.text.count("\t") + line.text.count("\t") < 2
+        and (is_prose(line) or "\t" not in last.text + line.text)
+    )
 
 
 def is_full(line: Line, following: Line, margin: float) -> bool:
@@ -167,42 +189,94 @@ def _role(passage: Passage, body: Style) -> Role:
 
 
 def _mark_footnotes(column: Flow, body: Style) -> None:
-    """Small type that closes a column, from a raised mark on."""
+    """Small type that closes a column, from a note's mark or a short rule on."""
     notes: list[Passage] = []
     for part in reversed(column):
         if not isinstance(part, Passage) or part.style.size >= body.size:
             return
         notes.append(part)
         first = part.lines[0]
-        if first.runs[0].script == "sup" and first.top > FOOTNOTE_ZONE * part.page.sheet.size(first.angle)[1]:
+        if _is_separated(part) or (
+            first.top > FOOTNOTE_ZONE * part.page.sheet.size(first.angle)[1] and _is_marked(part)
+        ):
             for note in notes:
                 note.role = "footnote"
+
+
+def _is_marked(note: Passage) -> bool:
+    """Its mark is raised, or it stands on the line and is raised where the page cites it."""
+    first = note.lines[0]
+    if first.runs[0].script == "sup":
+        return True
+    number = NOTE_NUMBER.match(first.text)
+    above = (run for line in note.page.lines if line.baseline < first.baseline for run in line.runs)
+    return bool(number and any(run.script == "sup" and run.text.strip() == number[1] for run in above))
+
+
+def _is_separated(note: Passage) -> bool:
+    """Whether it is below the footnotes' rule. One that runs on from the page before has no mark."""
+    first = note.lines[0]
+    if (
+        first.top < FOOTNOTE_ZONE * note.page.sheet.size(first.angle)[1]
+        or note.role != "paragraph"
+        or not is_prose(first)
+    ):
+        return False
+    near = [rule for rule in note.page.rules if -1 < first.top - rule[1] < 2 * first.style.size]
+    return len(near) == 1 and all(
+        abs(left - note.margins[0]) < first.style.size
+        and SEPARATOR_LENGTHS[0] < right - left < min(SEPARATOR_LENGTHS[1], (note.margins[1] - left) * 0.6)
+        for left, _, right, _ in near
+    )
 
 
 def join_continuations(flow: Flow) -> Flow:
     """Join paragraphs that run on in the next column or page, past any footnotes, tables and captions between."""
     joined: Flow = []
     unfinished: Passage | None = None
-    interrupted = False
+    note: Passage | None = None  # the latest footnote
+    interrupted, reached = False, 0  # the page on which the unfinished paragraph stops
     for part in flow:
-        if isinstance(part, Inset) or part.role in ("footnote", "caption") or part.lines[0].angle != part.page.angle:
-            interrupted = interrupted or isinstance(part, Inset) or part.role == "caption"
+        if isinstance(part, Inset):
+            interrupted = True
+        elif part.role == "footnote":
+            if note and note.page is not part.page and not _is_marked(part) and not MARKER.match(part.text):
+                note.continuation += part.lines
+                continue
+            note = part
         elif unfinished and _runs_on(unfinished, part, interrupted):
             unfinished.continuation += part.lines
-            interrupted = False
+            interrupted, reached = False, part.page.number
             continue
-        else:
-            unfinished, interrupted = part if part.role in ("paragraph", "item") else None, False
+        elif part.role == "caption" or (unfinished and part.page.number <= reached + 1 and _floats(part, unfinished)):
+            interrupted = True
+        elif part.lines[0].angle == part.page.angle:
+            unfinished = part if part.role in ("paragraph", "item") else None
+            interrupted, reached = False, part.page.number
         joined.append(part)
     return joined
 
 
+def _floats(part: Passage, before: Passage) -> bool:
+    """Whether it is in the small type of a table's notes or a figure's labels, and cuts into a sentence."""
+    last = (before.continuation or before.lines)[-1]
+    small = part.role != "heading" and part.style.size < last.style.size - 0.5
+    return small and is_prose(last) and not SENTENCE_END.search(last.text) and last.text[-1] != ";"
+
+
 def _runs_on(before: Passage, after: Passage, interrupted: bool) -> bool:
     last, first = (before.continuation or before.lines)[-1], after.lines[0]
-    if after.role != "paragraph" or (after.space_above < math.inf and not interrupted):
+    if after.space_above < math.inf and not interrupted:
         return False
-    if last.style.size != first.style.size or SENTENCE_END.search(last.text) or _is_row(last) or _is_row(first):
+    if first.angle != last.angle or last.style.size != first.style.size or SENTENCE_END.search(last.text):
         return False
-    if not is_prose(last):
+    if not is_prose(last) or _is_row(last) or _is_row(first):
         return False
-    return first.text[0].islower() or (not interrupted and is_full(last, first, before.margins[1]) and is_prose(first))
+    leads_on = bool(LEADS_ON.search(last.text)) and first.runs[0].style == last.style
+    if after.role == "caption":  # "is given in", and over the page "Table 5.7. Should the basin"
+        return leads_on and not interrupted and is_prose(first)
+    if after.role != "paragraph":
+        return False
+    if first.text[0].islower() or (leads_on and (is_prose(first) or not interrupted)):
+        return True
+    return not interrupted and is_full(last, first, before.margins[1]) and is_prose(first)

@@ -1,10 +1,12 @@
 """Passages and regions -> blocks."""
 
+import math
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby
 
 from manuals.reading.blocks import Block, Box, Kind
+from manuals.reading.lists import BULLET, Item, list_block
 from manuals.reading.pdf.figures.model import Figure
 from manuals.reading.pdf.figures.rendering import equation_block, figure_blocks
 from manuals.reading.pdf.lines import join_across, rows_of
@@ -15,6 +17,7 @@ from manuals.reading.pdf.tables.model import Table
 from manuals.reading.pdf.tables.rendering import table_blocks
 
 NESTING = 6  # points by which a nested list is indented, at least
+NEXT_COLUMN = 72  # points: further than any indent
 MONO_WIDTH = 0.6  # of the type size
 
 
@@ -52,30 +55,15 @@ class Renderer:
         runs = without_start(self.spelling.unwrap(passage.lines + passage.continuation), skip)
         return as_text(runs), as_html(runs, code=not self.body.mono)
 
-    def _list(self, items: list[Passage]) -> tuple[str, str]:
-        """Numbered items keep their printed markers, since the text refers to them."""
-        text, html = "", ""
-        open_lists: list[tuple[float, bool]] = []  # the indent of each, and whether it is marked
-        for item in items:
-            match = MARKER.match(item.lines[0].text)
-            marker, indent = (match[3] or "" if match else ""), item.lines[0].left
-            if item.space_above == float("inf") and open_lists and abs(indent - open_lists[-1][0]) > 12 * NESTING:
-                open_lists = [(indent - open_lists[-1][0] + left, marked) for left, marked in open_lists]  # next column
-            while open_lists and (
-                (len(open_lists) > 1 and indent < open_lists[-1][0] - NESTING)
-                or (indent <= open_lists[-1][0] + NESTING and open_lists[-1][1] != bool(marker))
-            ):
-                html += "</li></ul>"
-                open_lists.pop()
-            if not open_lists or indent > open_lists[-1][0] + NESTING:
-                html += '<ul class="marked">' if marker else "<ul>"
-                open_lists.append((indent, bool(marker)))
-            else:
-                html += "</li>"
-            words, marked_up = self._words(item, match.end() if match else 0)
-            text += f"{marker} {words}".lstrip() + "\n"
-            html += f'<li><span class="marker">{marker}</span> {marked_up}' if marker else f"<li>{marked_up}"
-        return text, html + "</li></ul>" * len(open_lists)
+    def _list(self, passages: list[Passage]) -> tuple[str, str]:
+        """Numbered items keep their printed markers, since the text refers to them. So does a lone starred note."""
+        items = []
+        for passage, indent in zip(passages, _indents(passages), strict=True):
+            match = MARKER.match(passage.lines[0].text)
+            marker = match and (match[3] or (match[2] == "*" and len(passages) == 1 and "*"))
+            items.append(Item(marker or BULLET, *self._words(passage, match.end() if match else 0), indent))
+        block = list_block(items)
+        return block.text, block.html
 
     def _inset(self, inset: Inset) -> list[Block]:
         region, page = inset.region, inset.page
@@ -95,6 +83,20 @@ class Renderer:
         blocks = self.blocks(flow)
         html = "".join(block.html for block in blocks)
         return "\n".join(block.text.rstrip() for block in blocks), f"<aside>{html}</aside>"
+
+
+def _indents(items: list[Passage]) -> list[float]:
+    """The same number for the items of one level, in whichever column they stand."""
+    indents: list[float] = []
+    levels: set[float] = set()
+    shift = 0.0
+    for item in items:
+        left = item.lines[0].left + shift
+        if indents and item.space_above == math.inf and abs(left - indents[-1]) > NEXT_COLUMN:
+            shift, left = shift + indents[-1] - left, indents[-1]
+        indents.append(min((level for level in levels if abs(level - left) <= NESTING), default=left))
+        levels.add(indents[-1])
+    return indents
 
 
 def _code(passages: list[Passage]) -> tuple[str, str]:

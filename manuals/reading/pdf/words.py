@@ -22,7 +22,7 @@ BOLD_WEIGHTS = {"SemiBold", "Bold", "ExtraBold", "Black"}
 BOLD = re.compile(r"bold|black|heavy|demi|-medi(?:ital)?$|cmbx|,b$|-bd", re.I)
 ITALIC = re.compile(r"ital|oblique|-it$|cmti|cmmi", re.I)
 MONO = re.compile(r"courier|mono(?!type)|consol|cmtt|txtt|xtt|nimbusmon|typewriter", re.I)
-FAMILY = re.compile(r"(?:[A-Z]{6}\+)?(.*?)(?:PS)?(?:MT)?(?:[-,].*)?")
+FAMILY = re.compile(r"(?:[A-Z]{6}\+)?(.+?)(?:PS)?(?:MT)?(?:[-,].*)?")
 
 
 def find_words(sheet: Sheet, glyphs: dict[int, list[Glyph]]) -> tuple[dict[int, list[Word]], list[Word]]:

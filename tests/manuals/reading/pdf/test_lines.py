@@ -49,7 +49,8 @@ def test_rotated_page_is_read_and_boxed_as_displayed(pdf):
     [
         ("out\ufb02ow", "Times", "outflow"),
         ("\uf061\uf0a3\uf0b1\uf06d\uf0b4\uf0e5\uf0f2", "Symbol", "α≤±μ×∑∫"),
-        ("\uf0a7", "Wingdings", "•"),
+        ("\uf0a7", "Wingdings", "▪"),
+        ("\uf06c", "MT", "ℓ"),
         ("ft²", "Times", "ft²"),
     ],
 )
