@@ -72,6 +72,12 @@ def parse_number(number: str) -> Number:
     return Number("", tuple(parts), (kind.lower() if parts[0].islower() else kind).join(brackets))
 
 
+def in_digits(number: str) -> str:
+    """Gives "Chapter Three" as "Chapter 3", which is how its sections are numbered and how it is cited."""
+    label, _, word = number.rpartition(" ")
+    return f"{label} {SPELLED.index(word.lower()) + 1}" if word.lower() in SPELLED else number
+
+
 def roman_value(numeral: str) -> int | None:
     if not re.fullmatch(_ROMAN, numeral.upper()):
         return None

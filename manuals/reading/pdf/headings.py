@@ -5,10 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from manuals.reading.numbering import Number, ordinals, parse_number
+from manuals.reading.numbering import Number, in_digits, ordinals, parse_number
+from manuals.reading.pdf.authored import Authored
 from manuals.reading.pdf.contents import TITLE as CONTENTS_TITLE
+from manuals.reading.pdf.levels import OUTER_MATTER, TOP_LABELS
 from manuals.reading.pdf.model import Flow, Inset, Passage, Style
-from manuals.reading.pdf.titles import LARGER, prominence, title_key
+from manuals.reading.pdf.titles import LARGER, SMALLER, prominence, title_key
 
 MOST_WORDS = 22
 MOST_UNNUMBERED_WORDS = 14
@@ -17,12 +19,18 @@ PARAGRAPH = 150  # characters
 COVER_PAGES = 4
 MUCH_LARGER = 1.25  # times the body's size
 LOOK_AHEAD = 4  # passages within which text follows a heading
+REACH = 15  # pages after its last heading, for which an outline speaks: a form or a report may be bound in after it
+FORGOTTEN = 0.8  # of the lines in a style: where the author names this many, the rest were overlooked
+CLAUSE_SHARE = 0.6
+SPACED = 1.3  # times the type size, from the line above
+NEIGHBOURS = 3  # numbers on either side, among which a number must fit
+HABIT = 3  # uses that make a quiet style, such as italics, one for headings
 CONFIRMED_SHARE = 0.5  # of the passages in a style: where this many are known headings, the style is for headings
 
 WORDS = re.compile(r"[^\W\d_]{3}")
 NOT_A_TITLE = re.compile(
     r"^.{0,30}[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$"
-    r"|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
+    r"|___|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
     re.I,
 )
 
@@ -31,52 +39,105 @@ NOT_A_TITLE = re.compile(
 class Evidence:
     """What the rest of the file says about its headings."""
 
-    listed: list[str]  # the titles in the printed contents
+    authored: Authored
+    listed: set[str]  # the keys of the titles in the printed contents, sound or not
     contents_page: int  # where those begin; 0 if there are none
-    bookmarked: dict[int, int]  # the level of each passage that has a bookmark, by its id
     manual_title: str
 
 
 def mark_headings(flow: Flow, body: Style, evidence: Evidence) -> list[Passage]:
-    keys = set(map(title_key, evidence.listed))
+    passages = [part for part in flow if isinstance(part, Passage)]
+    authored = evidence.authored
+    cover = _cover_matter(passages, evidence)
+    excluded = cover | authored.steps
     shaped = [(i, part) for i, part in enumerate(flow) if isinstance(part, Passage) and _has_title_shape(part)]
-    cover = _cover_matter(flow, evidence)
-    shaped = [(i, part) for i, part in shaped if id(part) not in cover]
-    for_text = _text_styles(flow)
-    known = {id(part) for part in _numbered([part for _, part in shaped], body, keys, for_text)}
-    known |= set(evidence.bookmarked) - cover
+    shaped = [(i, part) for i, part in shaped if id(part) not in (excluded if _has_outline_number(part) else cover)]
+    for_text = _text_styles(passages)
+    clauses = _clause_kinds(passages, body)
+    outlined = [part for _, part in shaped if part.number and _kind(part) not in clauses]
+    known = {id(part) for part in _numbered(outlined, body, evidence.listed, for_text)}
+    known |= {id(part) for part in passages if id(part) in authored.named and not _is_contents_title(part)} - cover
     styled = [(i, part) for i, part in shaped if id(part) not in known and _may_be_styled_heading(part, body)]
-    styled = [(i, part) for i, part in styled if part.style not in for_text]
-    known |= {id(part) for _, part in styled if title_key(part.title) in keys and not _is_sentence(part)}
-    uses: dict[Style, list[bool]] = defaultdict(list)
-    for _, part in shaped:
-        uses[part.style].append(id(part) in known)
-    proven = {style for style, seen in uses.items() if sum(seen) >= max(2, CONFIRMED_SHARE * len(seen))}
-    leading = [part for i, part in styled if not _is_sentence(part) and _leads_text(flow, i, body, known)]
-    counts = Counter(part.style for part in leading)
-    for part in leading:
-        style = part.style
-        usual = counts[style] >= 2 or style.size >= body.size + LARGER or any(uses[style])
-        if style in proven or (prominence(style, body) == 2 and usual and _is_aligned(part, body)):
-            known.add(id(part))
-    headings = [part for part in flow if isinstance(part, Passage) and id(part) in known]
+    styled = [(i, part) for i, part in styled if part.style not in for_text and not _is_sentence(part)]
+    known |= {id(part) for _, part in styled if title_key(part.title) in evidence.listed}
+    leading = [part for i, part in styled if id(part) not in known and _leads_text(flow, i, body, known)]
+    guessed = _in_heading_styles(leading, [part for _, part in shaped], known, body)
+    headings = _without_omitted(
+        [part for part in passages if id(part) in known or id(part) in guessed], guessed, authored
+    )
     for heading in headings:
         heading.role = "heading"
-        heading.title = " ".join(heading.title.split()).rstrip(":")
+        heading.number, heading.title = in_digits(heading.number), " ".join(heading.title.split()).rstrip(":")
         if not heading.title:
             heading.number, heading.title = "", heading.number
     return headings
 
 
-def _text_styles(flow: Flow) -> set[Style]:
+def _in_heading_styles(leading: list[Passage], shaped: list[Passage], known: set[int], body: Style) -> set[int]:
+    """Of the short lines that lead into text, those in a type that this manual uses for headings."""
+    uses = Counter(part.style for part in shaped)
+    confirmed = Counter(part.style for part in shaped if id(part) in known)
+    leads = Counter(part.style for part in leading)
+    found = set()
+    for part in leading:
+        style = part.style
+        if prominence(style, body) == 2:
+            usual = leads[style] >= 2 or style.size >= body.size + LARGER or confirmed[style] > 0
+        else:
+            usual = leads[style] >= max(HABIT, CONFIRMED_SHARE * uses[style]) and not (part.number or ":" in part.title)
+        if confirmed[style] >= max(2, CONFIRMED_SHARE * uses[style]) or (usual and _is_aligned(part, body)):
+            found.add(id(part))
+    return found
+
+
+def _without_omitted(headings: list[Passage], guessed: set[int], authored: Authored) -> list[Passage]:
+    """A guess from the type gives way where the author's outline would have named it."""
+    named = Counter(part.style for part in headings if id(part) not in guessed)
+    uses = Counter(part.style for part in headings)
+    omitted, below = [], set()
+    above: Passage | None = None
+    for part in headings:
+        if id(part) in authored.levels:
+            above = part
+        elif above and id(part) in guessed and part.page.number - above.page.number <= REACH:
+            if authored.levels[id(above)] >= authored.depth and part.style not in named:
+                below.add(part.style)  # the type of a level that the outline does not go down to
+            elif named[part.style] < FORGOTTEN * uses[part.style] and not OUTER_MATTER.fullmatch(part.title):
+                omitted.append(part)
+    dropped = {id(part) for part in omitted if part.style not in below}
+    return [part for part in headings if id(part) not in dropped]
+
+
+def _has_outline_number(passage: Passage) -> bool:
+    return " " in passage.number or (bool(passage.number) and len(parse_number(passage.number).parts) > 1)
+
+
+def _is_contents_title(passage: Passage) -> bool:
+    return not passage.number and bool(CONTENTS_TITLE.fullmatch(passage.title))
+
+
+def _text_styles(passages: list[Passage]) -> set[Style]:
     """Styles that mostly hold sentences. A manual by many hands has several, some larger than its usual one."""
     sentences: dict[Style, list[bool]] = defaultdict(list)
-    for part in flow:
-        if isinstance(part, Passage) and part.role != "caption" and not part.style.bold:
+    for part in passages:
+        if part.role != "caption" and not part.style.bold:
             sentences[part.style].append(
                 part.text.endswith((".", ":")) and len(part.text.split()) > MOST_PLAIN_WORDS / 2
             )
     return {style for style, seen in sentences.items() if sum(seen) >= max(3, len(seen) / 2)}
+
+
+def _clause_kinds(passages: list[Passage], body: Style) -> set[tuple[str, Style]]:
+    """The kinds of number, in plain type, that mostly open sentences: the steps of a procedure, or its clauses."""
+    sentences: dict[tuple[str, Style], list[bool]] = defaultdict(list)
+    for part in passages:
+        if _has_outline_number(part) and prominence(part.style, body) < 2:
+            sentences[_kind(part)].append(_is_sentence(part) and len(part.title.split()) > MOST_PLAIN_WORDS / 2)
+    return {kind for kind, seen in sentences.items() if sum(seen) >= max(3, CLAUSE_SHARE * len(seen))}
+
+
+def _kind(passage: Passage) -> tuple[str, Style]:
+    return parse_number(passage.number).shape, passage.style
 
 
 def _has_title_shape(passage: Passage) -> bool:
@@ -85,9 +146,7 @@ def _has_title_shape(passage: Passage) -> bool:
         return False
     if not title:
         return " " in passage.number
-    if ("\t" in title and not (" " in passage.number and passage.style.bold)) or (
-        not passage.number and CONTENTS_TITLE.fullmatch(title)
-    ):
+    if ("\t" in title and not (" " in passage.number and passage.style.bold)) or _is_contents_title(passage):
         return False
     starts_well = (
         title[0].isupper() or title[0].isdigit() or title[0] in '[“"' or (passage.style.bold and bool(passage.number))
@@ -112,46 +171,67 @@ def _is_uniform(passage: Passage, body: Style) -> bool:
 
 def _numbered(shaped: list[Passage], body: Style, keys: set[str], for_text: set[Style]) -> list[Passage]:
     """Headings with a number like 4.3 or Chapter 4. In plain type, the number must fit those around it."""
-    numbered = [(part, parse_number(part.number)) for part in shaped if part.number]
-    numbered = [(part, n) for part, n in numbered if n.label or len(n.parts) > 1 or part.number.endswith(".0")]
+    numbered = [(part, parse_number(part.number)) for part in shaped]
+    # A bare "4" counts where 4.1 is the next number of all. Elsewhere it may as well open a list item.
+    taken = {number.parts for _, number in numbered if number.label in TOP_LABELS}
+    chapters = {
+        id(part)
+        for (part, number), (_, after) in pairwise(numbered)
+        if _opens(number, after) and number.parts not in taken and not _is_sentence(part)
+    }
+    numbered = [
+        (part, number)
+        for part, number in numbered
+        if _has_outline_number(part) or part.number.endswith(".0") or id(part) in chapters
+    ]
     found = []
     for index, (part, number) in enumerate(numbered):
-        fits = any(follows(before, number) for _, before in numbered[max(0, index - 3) : index]) or any(
-            follows(number, after) for _, after in numbered[index + 1 : index + 4]
+        coming = [after for _, after in numbered[index + 1 : index + 1 + NEIGHBOURS]]
+        fits = any(follows(number, after) for after in coming) or any(
+            follows(before, number) for _, before in numbered[max(0, index - NEIGHBOURS) : index]
         )
         listed = title_key(part.title) in keys
         rank = prominence(part.style, body) if _is_uniform(part, body) and part.style not in for_text else 0
-        if number.label:
-            accepted = rank == 2 or (not _is_sentence(part) and rank == 1 and (fits or listed))
-        elif rank == 2:
-            accepted = fits or listed or (number.parts[0] != "0" and not _is_sentence(part))
+        if rank == 2:
+            accepted = bool(number.label) or fits or listed or (number.parts[0] != "0" and not _is_sentence(part))
+        elif number.label:
+            leads = bool(coming) and _opens(number, coming[0]) and _is_set_apart(part, body)
+            accepted = not _is_sentence(part) and (leads or (rank == 1 and (fits or listed)))
         else:
-            plain = part.style.size >= body.size - 1 and part.space_above > 1.3
             brief = len(part.title.split()) <= (MOST_PLAIN_WORDS // 2 if _is_sentence(part) else MOST_PLAIN_WORDS)
-            accepted = plain and (listed or (fits and (brief or (rank == 1 and not _is_sentence(part)))))
+            is_title = brief or (rank == 1 and not _is_sentence(part))
+            accepted = _is_set_apart(part, body) and (listed or (fits and is_title))
         if accepted:
             found.append(part)
-    return _without_summaries(found)
+    return _without_summaries(found, body)
 
 
-def _without_summaries(headings: list[Passage]) -> list[Passage]:
+def _opens(number: Number, after: Number) -> bool:
+    return after.is_under(number) and follows(number, after)
+
+
+def _is_set_apart(passage: Passage, body: Style) -> bool:
+    return passage.style.size >= body.size - SMALLER and passage.space_above > SPACED
+
+
+def _without_summaries(headings: list[Passage], body: Style) -> list[Passage]:
     """An introduction may list "Chapter 3: Inlets" in bold, well before the chapter itself in larger type."""
     largest: dict[str, float] = defaultdict(float)
     best: dict[tuple[str, str], tuple[float, bool]] = {}
     for heading in headings:
         label = parse_number(heading.number).label
         largest[label] = max(largest[label], heading.style.size)
-        itself = (heading.number.lower(), title_key(heading.title))
-        best[itself] = max(best.get(itself, (0, False)), (heading.style.size, heading.style.bold))
-    return [
-        heading
-        for heading in headings
-        if (heading.style.size, heading.style.bold) == best[heading.number.lower(), title_key(heading.title)]
-        and (
-            (label := parse_number(heading.number).label) not in ("chapter", "volume", "part")
-            or heading.style.size * MUCH_LARGER > largest[label]
-        )
-    ]
+        for itself in ((heading.number.lower(), title_key(heading.title) or label), (heading.number.lower(), "")):
+            best[itself] = max(best.get(itself, (0, False)), (heading.style.size, heading.style.bold))
+    kept = []
+    for heading in headings:
+        style, label = heading.style, parse_number(heading.number).label
+        # Numbers start again in each chapter of some manuals, so a line that stands out must match in title too.
+        title = title_key(heading.title) or label if prominence(style, body) == 2 else ""
+        is_small = label in ("chapter", "volume", "part") and style.size * MUCH_LARGER <= largest[label]
+        if (style.size, style.bold) >= best[heading.number.lower(), title] and not is_small:
+            kept.append(heading)
+    return kept
 
 
 def follows(before: Number, after: Number) -> bool:
@@ -166,9 +246,9 @@ def follows(before: Number, after: Number) -> bool:
 def _may_be_styled_heading(passage: Passage, body: Style) -> bool:
     if not prominence(passage.style, body) or not _is_uniform(passage, body) or "\t" in passage.title:
         return False
-    if passage.number and (" " in passage.number or len(parse_number(passage.number).parts) > 1):
+    if _has_outline_number(passage):
         return False  # its number has been judged already
-    return (passage.role != "item" or bool(passage.number)) and passage.space_above > 1.3
+    return (passage.role != "item" or bool(passage.number)) and passage.space_above > SPACED
 
 
 def _leads_text(flow: Flow, index: int, body: Style, known: set[int]) -> bool:
@@ -210,9 +290,8 @@ def _is_aligned(passage: Passage, body: Style) -> bool:
     )
 
 
-def _cover_matter(flow: Flow, evidence: Evidence) -> set[int]:
+def _cover_matter(passages: list[Passage], evidence: Evidence) -> set[int]:
     """The ids of the passages on covers and title pages, and of the manual's title where the text repeats it."""
-    passages = [part for part in flow if isinstance(part, Passage)]
     text_page = next((part.page.number for part in passages if len(part.text) > PARAGRAPH), 0)
     cover = set()
     title = title_key(evidence.manual_title)
@@ -220,10 +299,11 @@ def _cover_matter(flow: Flow, evidence: Evidence) -> set[int]:
         page = part.page.number
         if evidence.contents_page and page <= evidence.contents_page <= 2 * COVER_PAGES:
             leads = after.page is part.page and (page == evidence.contents_page or len(after.text) > PARAGRAPH / 2)
-            on_cover = page == 1 != evidence.contents_page or not leads
+            named = id(part) in evidence.authored.named and title_key(part.title) != title
+            on_cover = page == 1 != evidence.contents_page or not (leads or named)
         else:
             on_cover = page < min(text_page, COVER_PAGES) and not part.number
         repeats = not part.number and len(part.title.split()) > 2 and title_key(part.title) == title
-        if on_cover or repeats:
+        if on_cover or (repeats and id(part) not in evidence.authored.named):
             cover.add(id(part))
     return cover

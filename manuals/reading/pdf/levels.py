@@ -5,10 +5,12 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from manuals.reading.numbering import LABELS, Number, parse_number
+from manuals.reading.numbering import LABELS, Number, parse_number, split_number
 from manuals.reading.pdf.model import Passage, Style
 
 TOP_LABELS = ("chapter", "appendix", "annex", "attachment")  # these stand side by side
+ANY_SIZE_LABELS = ("division", "part", "article")  # these hold chapters in some manuals, and divide them in others
+ACRONYM = 5  # letters: a title this short may be in capitals without being set in them
 LOOK_AHEAD = 60  # headings
 OUTER_MATTER = re.compile(
     r"preface|foreword|acknowledge?ments|executive summary|glossary(?: of terms)?|index|bibliography"
@@ -32,7 +34,8 @@ class Heading:
 
 
 def assign_levels(passages: list[Passage], bookmarked: dict[int, int]) -> None:
-    headings = [_describe(passage, bookmarked.get(id(passage))) for passage in passages]
+    in_capitals = {part.style for part in passages if part.title.isupper() and len(part.title) > ACRONYM}
+    headings = [_describe(passage, bookmarked.get(id(passage)), in_capitals) for passage in passages]
     _settle_depths(headings)
     above: list[Heading] = []
     for index, heading in enumerate(headings):
@@ -42,13 +45,13 @@ def assign_levels(passages: list[Passage], bookmarked: dict[int, int]) -> None:
         heading.passage.level = len(above)
 
 
-def _describe(passage: Passage, bookmark: int | None) -> Heading:
+def _describe(passage: Passage, bookmark: int | None, in_capitals: set[Style]) -> Heading:
     style = passage.style
-    number = parse_number(passage.number) if passage.number else None
+    printed, title = (passage.number, passage.title) if passage.number else split_number(passage.title)
+    number = parse_number(printed) if passage.number or (printed and not title) else None
     depth = len(number.parts) if number and (number.label or len(number.parts) > 1) else None
-    return Heading(
-        passage, number, bookmark, depth, (style.size, style.bold, passage.title.isupper(), not style.italic)
-    )
+    capitals = passage.title.isupper() and (len(passage.title) > ACRONYM or style in in_capitals)
+    return Heading(passage, number, bookmark, depth, (style.size, style.bold, capitals, not style.italic))
 
 
 def _settle_depths(headings: list[Heading]) -> None:
@@ -98,6 +101,9 @@ def _place(above: list[Heading], heading: Heading) -> int:
             if other.number and other.number.shape == heading.number.shape and other.look[:2] == heading.look[:2]:
                 return index
     count = len(above)
+    if heading.number and heading.is_outline_number:  # 3.2 closes 3.1, whatever has come between them
+        like = (heading.number.shape, heading.depth)
+        count = next((i for i, h in enumerate(above) if h.number and (h.number.shape, h.depth) == like), count)
     while count and not _contains(above[count - 1], heading, above[: count - 1]):
         count -= 1
     return count
@@ -106,7 +112,9 @@ def _place(above: list[Heading], heading: Heading) -> int:
 def _contains(outer: Heading, inner: Heading, further: list[Heading]) -> bool:
     if outer.number and inner.number and outer.depth and inner.depth:
         return _contains_by_number(outer, inner, outer.number, inner.number)
-    if outer.bookmark and inner.bookmark:
+    # Printed contents do not indent the sections of a part.
+    is_part = outer.number is not None and outer.number.label in ANY_SIZE_LABELS and outer.look[0] > inner.look[0]
+    if outer.bookmark and inner.bookmark and not is_part:
         return outer.bookmark < inner.bookmark
     if inner.is_outline_number:
         if outer.number and outer.number.shape in ("I", "A") and outer.look > inner.look:
@@ -116,7 +124,8 @@ def _contains(outer: Heading, inner: Heading, further: list[Heading]) -> bool:
         is_chapter = inner.number is not None and inner.depth == 1 and inner.number.label in ("", *TOP_LABELS)
         return not further and not front and outer.look[0] > inner.look[0] and not is_chapter
     if outer.is_outline_number and outer.look[0] == inner.look[0]:
-        return outer.passage.style != inner.passage.style or outer.look > inner.look or (outer.depth or 0) > 2
+        same_type = outer.passage.style == inner.passage.style and outer.look <= inner.look
+        return not same_type or (outer.depth or 0) > 2 or (inner.number is not None and inner.number.shape != "I")
     if outer.look == inner.look:
         return inner.number is not None or (outer.bookmark is not None and outer.passage.style != inner.passage.style)
     return outer.look > inner.look
@@ -126,7 +135,7 @@ def _contains_by_number(outer: Heading, inner: Heading, first: Number, second: N
     if first.label and second.label and first.label != second.label:
         if first.label in TOP_LABELS and second.label in TOP_LABELS:
             return False
-        if outer.look[0] != inner.look[0]:
+        if outer.look[0] != inner.look[0] and {first.label, second.label} & set(ANY_SIZE_LABELS):
             return outer.look[0] > inner.look[0]
         return LABELS.index(first.label) < LABELS.index(second.label)
     if second.is_under(first):

@@ -1,11 +1,13 @@
 """PDF -> blocks. The stages, in order."""
 
-from collections.abc import Callable
-from contextlib import closing
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from manuals.reading.blocks import Document, Removal
 from manuals.reading.cover import CoverLine, read_cover
+from manuals.reading.pdf.authored import Authored, weigh
 from manuals.reading.pdf.bookmarks import match_bookmarks
 from manuals.reading.pdf.columns import reading_order
 from manuals.reading.pdf.contents import remove_contents, remove_index
@@ -13,20 +15,34 @@ from manuals.reading.pdf.figures.stages import figures_in_flow, figures_in_pages
 from manuals.reading.pdf.headings import Evidence, mark_headings
 from manuals.reading.pdf.levels import assign_levels
 from manuals.reading.pdf.markup import Spelling
-from manuals.reading.pdf.model import Line, Page, named_pages
+from manuals.reading.pdf.model import Flow, Line, Page, Style, named_pages
 from manuals.reading.pdf.pages import read_pages
 from manuals.reading.pdf.paragraphs import body_style, find_passages, join_continuations
 from manuals.reading.pdf.rendering import Renderer
 from manuals.reading.pdf.running_heads import remove_running_heads
 from manuals.reading.pdf.scans import scan_warnings
-from manuals.reading.pdf.source import Source
+from manuals.reading.pdf.source import Bookmark, Source
+from manuals.reading.pdf.structure import match_tags, read_tags
 from manuals.reading.pdf.tables.stages import tables_in_flow, tables_in_pages
-from manuals.reading.pdf.titles import find_titles
+from manuals.reading.pdf.titles import find_titles, title_key
 
 PAGES_SHARE = 0.85  # of the time goes to single pages
 COVER_PAGES = 4
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Reading makes millions of small objects without cycles, and looking for cycles took a sixth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) -> Document:
     """`progress` is told the share of the work that is done, from 0 to 1."""
     with closing(Source(path)) as source:
@@ -45,15 +61,24 @@ def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) 
 
     figures_in_pages(pages, body)
     tables_in_pages(pages, body)
-    flow = find_titles(find_passages(pages, body), body, spelling)
-    bookmarked = match_bookmarks(bookmarks, flow)
-    evidence = Evidence(listed, (contents[0].page or 0) if contents else 0, bookmarked, cover.title)
-    assign_levels(mark_headings(flow, body, evidence), bookmarked)
+    named = {key for entry in bookmarks + listed if (key := title_key(entry.title))}
+    flow = find_titles(find_passages(pages, body), body, spelling, named)
+    authored = _authored(path, pages, flow, body, bookmarks, listed)
+    contents_page = (contents[0].page or 0) if contents else 0
+    evidence = Evidence(authored, {title_key(entry.title) for entry in listed}, contents_page, cover.title)
+    assign_levels(mark_headings(flow, body, evidence), authored.levels)
     blocks = Renderer(spelling, body).blocks(join_continuations(figures_in_flow(tables_in_flow(flow))))
 
     progress(1.0)
     removed = running + contents + index + struck + [removal for page in pages for removal in page.removed]
     return Document(blocks, cover, [page.label for page in pages], removed, warnings)
+
+
+def _authored(
+    path: Path, pages: list[Page], flow: Flow, body: Style, bookmarks: list[Bookmark], listed: list[Bookmark]
+) -> Authored:
+    tagged, items = match_tags(read_tags(path) if any(page.marks for page in pages) else [], flow)
+    return weigh(flow, match_bookmarks(bookmarks, flow, body), tagged, match_bookmarks(listed, flow, body), items)
 
 
 def _warnings(pages: list[Page]) -> list[str]:

@@ -12,7 +12,9 @@ from manuals.reading.pdf.paragraphs import SENTENCE_END
 MOST_LINES = 3
 LARGER = 0.75  # points by which type must exceed the body's to look larger
 SMALLER = 1.0  # points by which a bold heading may be smaller than the body
+DISPLAY = 1.4  # times the body's size
 WRAPPED = 1.45  # times the type size: lines further apart are two headings
+RUN_IN = re.compile(r"\S+\s+(?:[A-Z][\w/’-]*,? (?:[a-z]{1,4} ){0,2}){0,4}[A-Z][\w/’-]{2,}\. (?=[A-Z(])")
 BARE_LABEL = re.compile("chapter|appendix|part|section", re.I)
 
 
@@ -30,17 +32,20 @@ def prominence(style: Style, body: Style) -> int:
     return int(style.size >= body.size and style._replace(size=body.size) != body)
 
 
-def find_titles(flow: Flow, body: Style, spelling: Spelling) -> Flow:
-    """Give a number and a title to each passage that is short enough for a heading."""
+def find_titles(flow: Flow, body: Style, spelling: Spelling, named: set[str]) -> Flow:
+    """Give a number and a title to each passage that is short enough for a heading.
+
+    `named` has the keys of the titles in the bookmarks and the printed contents.
+    """
     kept: Flow = []
     for whole in flow:
         if not isinstance(whole, Passage) or whole.role in ("footnote", "code"):
             kept.append(whole)
             continue
-        for part in _part_run_in(whole, body):
+        for part in _part_heading(whole, body, named):
             above = kept[-1] if kept else None
             if len(part.lines) <= MOST_LINES:
-                if isinstance(above, Passage) and _is_stacked(above, part, body):
+                if isinstance(above, Passage) and (_is_stacked(above, part, body) or _is_named(above, part, named)):
                     above.lines += part.lines
                     kept.pop()
                     part = above
@@ -58,8 +63,10 @@ def _is_stacked(above: Passage, below: Passage, body: Style) -> bool:
     number, title = split_number(below.text)
     if BARE_LABEL.fullmatch(above.text):
         return bool(split_number(f"{above.text} {below.text}")[0])
-    if prominence(above.style, body) < 2 or (number and title):
+    if number and title:
         return False
+    if prominence(above.style, body) < 2:  # a plain "Chapter 3" over a title in display type
+        return " " in above.number and not above.title and below.style.size >= DISPLAY * body.size
     if not above.title:
         return " " in above.number or below.style.size > body.size + LARGER
     stands_out = above.style.size >= body.size + LARGER or bool(above.number)
@@ -67,21 +74,68 @@ def _is_stacked(above: Passage, below: Passage, body: Style) -> bool:
     return wraps and stands_out and "\t" not in below.text
 
 
-def _part_run_in(passage: Passage, body: Style) -> list[Passage]:
-    """Part "**4.2 Materials.** Pipe shall be..." into two. Without a section number it is only a bold opening."""
-    line = passage.lines[0]
-    if len(line.runs) < 2 or passage.role != "paragraph" or not line.runs[0].style.bold or body.bold:
+def _is_named(above: Passage, below: Passage, named: set[str]) -> bool:
+    """Whether the two are one title of the author's, and the first alone is none."""
+    if not (named and above.title) or above.page is not below.page or above.style != below.style:
+        return False
+    whole = title_key(f"{above.text} {below.text}")
+    return whole in named and title_key(above.text) not in named and whole != title_key(below.text)
+
+
+def _part_heading(passage: Passage, body: Style, named: set[str]) -> list[Passage]:
+    """Part a heading from the text that runs on after it, on its own line or without a space below."""
+    first, *others = passage.lines
+    if passage.role not in ("paragraph", "item"):
         return [passage]
-    end = next((i for i, run in enumerate(line.runs) if not run.style.bold and re.search(r"\w", run.text)), 0)
-    lead = "".join(run.text for run in line.runs[:end])
-    number, title = split_number(lead)
-    if not (title and number) or (" " not in number and len(parse_number(number).parts) < 2):
+    if end := _run_in_end(first, body, named):
+        lead, rest = _cut(first, end)
+        lines = [rest, *others]
+    elif others and others[0].text[0].isupper() and first.right < others[0].right and title_key(first.text) in named:
+        if title_key(passage.text) in named:
+            return [passage]
+        lead, lines = first, others
+    else:
         return [passage]
-    if not lead.endswith("\t") and (" " in number or not re.search(r"[.:–—]\s*$", lead)):
-        return [passage]
-    rest = replace(passage, lines=[_with_runs(line, line.runs[end:]), *passage.lines[1:]], space_above=0)
-    runs = [*line.runs[: end - 1], line.runs[end - 1]._replace(text=line.runs[end - 1].text.rstrip(".:–— \t"))]
-    return [replace(passage, lines=[_with_runs(line, runs)]), rest]
+    return [replace(passage, lines=[lead]), replace(passage, lines=lines, space_above=0, role="paragraph")]
+
+
+def _run_in_end(line: Line, body: Style, named: set[str]) -> int:
+    """Where the text starts in "**4.2 Materials.** Pipe shall be...". Most bold openings without a number are terms."""
+    style = line.runs[0].style
+    if prominence(style, body) and len(line.runs) > 1:
+        end = next((i for i, run in enumerate(line.runs) if _is_plainer(run, style)), 0)
+        lead = "".join(run.text for run in line.runs[:end])
+        number, title = split_number(lead)
+        closed = bool(re.search(r"[.:–—]\s*$", lead))
+        if closed and title_key(lead) in named:
+            return len(lead)
+        if title and " " in number:
+            return len(lead) if lead.endswith("\t") and style.bold else 0
+        if title and _is_compound(number) and (closed or lead.endswith("\t")):
+            return len(lead)
+    # Specifications set "627.03 Materials. Cable shall..." all in one type.
+    plain = RUN_IN.match(line.text) if line.text[0].isdigit() else None
+    return plain.end() if plain and _is_compound(split_number(plain[0])[0]) else 0
+
+
+def _is_plainer(run: Run, lead: Style) -> bool:
+    plainer = not run.style.bold if lead.bold else run.style != lead
+    return plainer and not run.script and bool(re.search(r"\w", run.text))
+
+
+def _is_compound(number: str) -> bool:
+    return bool(number) and len(parse_number(number).parts) > 1
+
+
+def _cut(line: Line, end: int) -> tuple[Line, Line]:
+    """The line before and from a character. The mark that closed the heading goes."""
+    lead, rest, start = [], [], 0
+    stop = len("".join(run.text for run in line.runs)[:end].rstrip(".:–— \t"))
+    for run in line.runs:
+        lead.append(run._replace(text=run.text[: max(0, stop - start)]))
+        rest.append(run._replace(text=run.text[max(0, end - start) :]))
+        start += len(run.text)
+    return _with_runs(line, [run for run in lead if run.text]), _with_runs(line, [run for run in rest if run.text])
 
 
 def _with_runs(line: Line, runs: list[Run]) -> Line:

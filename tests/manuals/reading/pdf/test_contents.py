@@ -12,3 +12,33 @@ def test_table_with_dot_leaders_stays(pdf):
     rows = (("Paved", 98), ("Gravel", 76), ("Dirt", 72), ("Woods", 30), ("Lawn", 39))
     pdf.paragraph(*(f"{cover} {'.' * 40}{number}" for cover, number in rows))
     assert pdf.texts() == [f"{cover}\t{number}" for cover, number in rows]
+
+
+def test_rising_values_with_dot_leaders_are_no_contents(pdf):
+    rows = (("Woods", 30), ("Lawn", 39), ("Dirt", 72), ("Gravel", 76), ("Paved", 98))
+    pdf.paragraph(*(f"{cover} {'.' * 40}{number}" for cover, number in rows))
+    assert pdf.texts() == [f"{cover}\t{number}" for cover, number in rows]
+
+
+def test_contents_name_headings_in_plain_type_and_indent_their_levels(pdf):
+    sections = ((1, "Drainage"), (2, "Inlets"), (2, "Ditches"), (1, "Paving"))
+    pdf.heading("Contents")
+    for level, title in sections:
+        pdf.paragraph(f"{title} {'.' * 40} 2", x=60 + 12 * level)
+    pdf.new_page()
+    for _, title in sections:
+        pdf.paragraph(title)
+        pdf.paragraph()
+    assert pdf.headings() == [(level, "", title) for level, title in sections]
+
+
+def test_index_goes_with_its_title_and_its_last_few_lines(pdf):
+    pdf.section("1.1 Inlets")
+    pdf.new_page()
+    pdf.heading("Index", size=18)
+    pdf.paragraph("Curbs, 1", "Ditches, 1-2", "Grates, 1, 4", "Inlets, 1")
+    pdf.new_page()
+    pdf.paragraph("Weirs, 1")
+    document = pdf.read()
+    assert {block.page for block in document.blocks} == {1}
+    assert [removal.reason for removal in document.removed] == ["printed index"] * 2

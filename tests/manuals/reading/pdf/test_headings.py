@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_numbers_give_levels_whatever_the_type(pdf):
     pdf.section("4 Hydrology", size=14)
     pdf.section("Notes", size=16)
@@ -57,3 +60,90 @@ def test_junk_bookmarks_are_ignored(pdf):
         pdf.canvas.bookmarkPage(title)
         pdf.canvas.addOutlineEntry(title, title)
     assert pdf.headings() == []
+
+
+@pytest.mark.parametrize("size", [10, 13])
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        ("6-2", "6-2.1", "6-2.2", "6-3"),
+        ("Chapter 15", "630.1501", "630.1502", "Chapter 16"),
+        ("630.1501", "(a)", "(b)", "630.1502"),
+        ("SECTION 627", "627.01", "627.02", "SECTION 628"),
+        ("Chapter 3", "Section 1", "Section 2", "Chapter 4"),
+        ("Appendix B", "B.1", "B.2", "Appendix C"),
+        ("Appendix B", "Appendix B.1", "Appendix B.2", "Appendix C"),
+        ("1610.03", "1610.03(1)", "1610.03(2)", "1610.04"),
+        ("4", "4.1", "4.2", "5"),
+        ("I.", "A.", "B.", "II."),
+    ],
+)
+def test_each_kind_of_numbering_nests_in_one_type(pdf, numbers, size):
+    titles = ("Drainage", "Inlets", "Ditches", "Paving")
+    for number, title in zip(numbers, titles, strict=True):
+        pdf.section(f"{number} {title}", size=size)
+    assert pdf.headings() == list(zip((1, 2, 2, 1), (number.rstrip(".") for number in numbers), titles, strict=True))
+
+
+def test_numbering_alone_makes_headings(pdf):
+    for title in (
+        "Chapter 4 Hydrology",
+        "4.1 Rainfall",
+        "4.1.1 Storms",
+        "4.2 Runoff",
+        "Chapter 5 Culverts",
+        "5.1 Ends",
+    ):
+        pdf.paragraph(title)
+        pdf.paragraph()
+    assert [level for level, _, _ in pdf.headings()] == [1, 2, 3, 2, 1, 2]
+
+
+def test_bare_numbers_in_plain_type_head_their_sections(pdf):
+    for title in ("4 Hydrology", "4.1 Rainfall", "4.2 Runoff", "5. Culverts", "5.1 Ends"):
+        pdf.paragraph(title)
+        pdf.paragraph()
+    assert [level for level, _, _ in pdf.headings()] == [1, 2, 2, 1, 2]
+
+
+def test_boxed_heading(pdf):
+    for title in ("Item 43.1 Main Span", "Item 43.2 Approach Spans"):
+        pdf.canvas.rect(66, 792 - pdf.y - 7, 470, 22)
+        pdf.section(title, size=11)
+    assert pdf.headings() == [(1, "Item 43.1", "Main Span"), (1, "Item 43.2", "Approach Spans")]
+
+
+def test_italic_headings_are_known_by_habit(pdf):
+    titles = ("Curb Inlets", "Grate Inlets", "Slotted Drains")
+    for title in titles:
+        pdf.paragraph(title, font="Helvetica-Oblique")
+        pdf.paragraph()
+    assert [title for _, _, title in pdf.headings()] == list(titles)
+
+
+def test_run_in_headings_in_plain_type(pdf):
+    pdf.paragraph()
+    pdf.paragraph("627.03 Materials. Cable shall be galvanized and stretched before it is delivered.")
+    pdf.paragraph("627.04 Method of Measurement. Cable will be measured by the foot along the barrier.")
+    assert pdf.headings() == [(1, "627.03", "Materials"), (1, "627.04", "Method of Measurement")]
+
+
+def test_acronym_is_no_higher_than_its_neighbours(pdf):
+    for title in ("Permits", "NPDES", "Wetlands"):
+        pdf.section(title)
+    assert [level for level, _, _ in pdf.headings()] == [1, 1, 1]
+
+
+def test_spelled_chapter_number_is_given_in_digits(pdf):
+    pdf.section("Chapter Three: Culverts")
+    assert pdf.headings() == [(1, "Chapter 3", "Culverts")]
+
+
+def test_bookmarks_name_run_in_headings_without_numbers(pdf):
+    titles = ("Materials", "Placing", "Payment")
+    pdf.paragraph()
+    for y, title in zip((200, 230, 260), titles, strict=True):
+        pdf.canvas.bookmarkPage(title)
+        pdf.canvas.addOutlineEntry(title, title)
+        pdf.put(pdf.put(72, y, f"{title}. ", "Helvetica-Bold"), y, "Do as the plans show.")
+    assert [title for _, _, title in pdf.headings()] == list(titles)

@@ -1,3 +1,8 @@
+import pytest
+
+from manuals.reading.pdf.reader import read_pdf
+
+
 def test_heads_go_and_a_last_row_at_the_edge_stays(pdf):
     for number, word in enumerate(("Clay", "Loam", "Sand", "Silt"), 1):
         pdf.put(72, 40, "Hydraulics Manual")
@@ -22,3 +27,43 @@ def test_margin_line_numbers_go(pdf):
     document = pdf.read()
     assert [(removal.reason, removal.text) for removal in document.removed] == [("line numbers", "10 20 30")]
     assert not any(char.isdigit() for block in document.blocks for char in block.text)
+
+
+@pytest.mark.parametrize(("pages", "first"), [(2, 1), (3, 1), (3, 2)])
+@pytest.mark.parametrize("size", [9, 14])
+def test_heads_go_in_a_short_file(pdf, pages, first, size):
+    for number in range(1, pages + 1):
+        if number >= first:
+            pdf.put(72, 40, "Hydraulics Manual", "Helvetica-Bold", size)
+            pdf.put(72, 760, f"Storm Drains, Page 6-{number}")
+        pdf.paragraph()
+        pdf.new_page()
+    document = pdf.read()
+    assert document.page_labels[first - 1 :] == [f"6-{number}" for number in range(first, pages + 1)]
+    assert " ".join(block.text for block in document.blocks).count("Runoff from") == 2 * pages
+    assert not any("Storm Drains" in block.text or "Hydraulics" in block.text for block in document.blocks)
+
+
+def test_numbered_headings_at_the_top_of_each_page_stay(pdf):
+    titles = ("Scope", "Materials", "Placing", "Payment")
+    for number, title in enumerate(titles, 1):
+        pdf.y = 60
+        pdf.section(f"{number} {title}", size=12)
+        pdf.new_page()
+    assert [title for _, _, title in pdf.headings()] == list(titles)
+
+
+def test_last_rows_of_a_table_stay_when_they_repeat(pdf):
+    for _ in range(4):
+        pdf.paragraph()
+        for y, row in ((732, ("Clay", "0.15")), (746, ("Loam", "0.25")), (760, ("Other", "None"))):
+            pdf.put(72, y, row[0])
+            pdf.put(300, y, row[1])
+        pdf.new_page()
+    assert pdf.read().removed == []
+
+
+def test_headings_that_share_a_phrase_at_the_top_of_some_pages_stay(shared_data):
+    document = read_pdf(shared_data / "manuals/pdf/txdot-bridge-coding-guide.pdf")
+    assert {"Item 38", "Item 41"} <= {block.number for block in document.blocks}
+    assert not any(document.page_labels)
