@@ -1,49 +1,44 @@
 """A table -> blocks."""
 
-from manuals.reading.blocks import Block
+from manuals.reading import grids
+from manuals.reading.blocks import Block, Box
+from manuals.reading.pdf.crops import crop_html, source_link
 from manuals.reading.pdf.markup import Spelling, as_html, as_text
-from manuals.reading.pdf.model import Page, Style, box_around
+from manuals.reading.pdf.model import Inset, Line, Page, Style, box_around
 from manuals.reading.pdf.paragraphs import MARKER
 from manuals.reading.pdf.tables.model import Cell, Table
-from manuals.reading.pdf.tables.ruled import VALUE
+from manuals.reading.pdf.tables.pieces import VALUE
 
-MOST_HEADER_ROWS = 4
+INDENT = "\u2003"
 
 
 def table_blocks(table: Table, page: Page, spelling: Spelling, body: Style) -> list[Block]:
-    box = page.sheet.displayed(box_around([table]), table.angle)
-    return [Block("table", *_table(table, spelling, body), page.number, box=box)]
+    rows = [[_cell(cell, spelling, body) for cell in row] for row in table.rows]
+    block = grids.table_block(rows, min(table.header, len(rows) - 1), page.number)
+    places = [_place(part) for part in [Inset(table, page), *table.continued]]
+    _, block.box, turn = places[0]
+    if table.faithful:
+        block.html += f'<p class="source">{" ".join(source_link(*place) for place in places)}</p>'
+    else:
+        block.html = f"<figure>{crop_html(page.number, block.box, block.text, turn)}</figure>"
+    return [block]
 
 
-def _table(table: Table, spelling: Spelling, body: Style) -> tuple[str, str]:
-    header = _header_rows(table.rows)
-    text, rows = "", []
-    for index, row in enumerate(table.rows):
-        cells = [_cell(cell, "th" if index < header else "td", spelling, body) for cell in row]
-        text += "\t".join(words for words, _ in cells) + "\n"
-        rows.append(f"<tr>{''.join(html for _, html in cells)}</tr>")
-    head = f"<thead>{''.join(rows[:header])}</thead>" if header else ""
-    return text, f"<table>{head}<tbody>{''.join(rows[header:])}</tbody></table>"
+def _place(part: Inset) -> tuple[int, Box, int]:
+    """The page, the box on it, and the turn that makes it upright."""
+    sheet, angle = part.page.sheet, part.region.angle
+    return part.page.number, sheet.displayed(box_around([part.region]), angle), (angle - sheet.rotation) // 90 * 90
 
 
-def _cell(cell: Cell, tag: str, spelling: Spelling, body: Style) -> tuple[str, str]:
-    starts = [i for i, line in enumerate(cell.lines) if not i or MARKER.match(line.text) or line.text[0].isdigit()]
-    parts = [spelling.unwrap(cell.lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=False)]
-    spans = "".join(f' {name}="{n}"' for name, n in (("colspan", cell.columns), ("rowspan", cell.rows)) if n > 1)
-    html = "<br>".join(as_html(runs, code=not body.mono) for runs in parts)
-    return " ".join(map(as_text, parts)).replace("\t", " "), f"<{tag}{spans}>{html}</{tag}>"
+def _cell(cell: Cell, spelling: Spelling, body: Style) -> grids.Cell:
+    if len(cell.lines) < 2:
+        parts = [line.runs for line in cell.lines]
+    else:
+        starts = [index for index, line in enumerate(cell.lines) if not index or _starts_anew(line)]
+        parts = [spelling.unwrap(cell.lines[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
+    html = INDENT * cell.indent + "<br>".join([as_html(runs, code=not body.mono) for runs in parts])
+    return grids.Cell(" ".join(map(as_text, parts)), html, cell.column, cell.columns, cell.rows)
 
 
-def _header_rows(rows: list[list[Cell]]) -> int:
-    """The bold rows at the top, or the words above rows of figures. No cell reaches from them into the body."""
-    header = 0
-    figures = [any(VALUE.fullmatch(line.text) for cell in row for line in cell.lines[:1]) for row in rows]
-    reach = int(not figures[0] and sum(figures) * 2 >= len(rows) - 1)
-    for index, row in enumerate(rows[: min(MOST_HEADER_ROWS, len(rows) - 1)]):
-        bold = [line.style.bold for cell in row for line in cell.lines]
-        if sum(bold) * 2 <= len(bold) and index >= reach:
-            break
-        reach = max([reach, *(index + cell.rows for cell in row)])
-        if reach <= index + 1:
-            header = index + 1
-    return header
+def _starts_anew(line: Line) -> bool:
+    return bool(MARKER.match(line.text) or VALUE.match(line.text))

@@ -1,145 +1,216 @@
 """Ruled tables: the cells that ruling lines enclose, and the words in each."""
 
-import re
 from bisect import bisect_left, bisect_right
-from typing import Any
-
-from pdfplumber.table import cells_to_tables, edges_to_intersections, intersections_to_cells, merge_edges
+from itertools import groupby, pairwise
+from statistics import median
 
 from manuals.reading.blocks import Box
-from manuals.reading.pdf.lines import find_lines, join_across, rows_of
-from manuals.reading.pdf.model import Line, Word
-from manuals.reading.pdf.tables.model import Cell, Table
+from manuals.reading.numbering import split_number
+from manuals.reading.pdf.model import Word
+from manuals.reading.pdf.paragraphs import CAPTION
+from manuals.reading.pdf.tables.grid import TOLERANCE, Grid, Span, find_grids, spans_of
+from manuals.reading.pdf.tables.headers import count_header_rows
+from manuals.reading.pdf.tables.layout import lay_out
+from manuals.reading.pdf.tables.model import Cell, Row, Table
+from manuals.reading.pdf.tables.pieces import CELL_GAP, VALUE, Piece, Strip, cell_lines, levels_of, strip_of
+from manuals.reading.pdf.tables.rows import INTERLEAVED, body_rows
+from manuals.reading.pdf.tables.zones import PROSE_WORDS
 
-TOLERANCE = 3  # points: lines this close are one line, and ends this close meet
-SHORTEST_EDGE = 6
-MOST_CROSSINGS = 20_000  # more is graph paper or a map, and the search for cells is quadratic
 LEAST_FILLED = 0.2  # of the cells: a chart's grid has labels in few of them
 MOST_CUT = 0.1  # of the words: the lines of a drawing run through its labels, and those of a table don't
-VALUE = re.compile(r"[-–−+<>≤≥$(]*\s?\.?\d[\d.,/:%)*\s–-]*")
+NARROWEST = 7  # points: an empty column or row that is narrower lies between the two lines of a double rule
+HEADING_SIZE = 1.15  # of the table's type size
+LONGEST_NOTE = 8  # lines in a cell as wide as the table; more is running text in a frame
+LONGEST_CELL = 10  # lines; a longer cell with a heading in it is a column of the page
+STACK = 3  # lines of values in one cell
 
-Edge = dict[str, Any]
+Contents = dict[Span, list[Word]]
 
 
 def find_ruled(rules: list[Box], words: list[Word], angle: int) -> tuple[list[Table], list[Word]]:
     """The tables, and the words that are in none."""
     tables = []
-    for cells in sorted(_grids(rules), key=len, reverse=True):
-        xs = sorted({x for cell in cells for x in cell[::2]})
-        ys = sorted({y for cell in cells for y in cell[1::2]})
-        inside, outside = split_words(words, (xs[0], ys[0], xs[-1], ys[-1]))
-        if rows := _fill(cells, xs, ys, inside, angle):
-            tables.append(Table(xs[0], ys[0], xs[-1], ys[-1], angle, rows))
-            words = outside
+    for grid in find_grids(rules):
+        inside = _words_in(grid.box, words)
+        if len(inside) < 2 or _is_chart(grid, inside):
+            continue
+        for contents in _without_frame(_contents(grid, inside), len(grid.xs) - 1):
+            if table := _table(grid, contents, angle):
+                tables.append(table)
+                taken = {id(word) for held in contents.values() for word in held}
+                words = [word for word in words if id(word) not in taken]
     return tables, words
 
 
-def split_words(words: list[Word], box: Box) -> tuple[list[Word], list[Word]]:
-    """The words inside a box, and the others."""
+def _words_in(box: Box, words: list[Word]) -> list[Word]:
     left, top, right, bottom = box
-    inside: list[Word] = []
-    outside: list[Word] = []
+    return [
+        word
+        for word in words
+        if top < word.baseline - 0.3 * word.style.size < bottom and left < (word.left + word.right) / 2 < right
+    ]
+
+
+def _square(grid: Grid, word: Word) -> tuple[int, int]:
+    row = bisect_right(grid.ys, word.baseline - 0.3 * word.style.size) - 1
+    return row, bisect_right(grid.xs, (word.left + word.right) / 2) - 1
+
+
+def _is_chart(grid: Grid, words: list[Word]) -> bool:
+    return len(words) < LEAST_FILLED / 4 * (len(grid.xs) - 1) * (len(grid.ys) - 1)
+
+
+def _contents(grid: Grid, words: list[Word]) -> Contents:
+    contents: Contents = {span: [] for span in spans_of(grid)}
+    covering = {
+        (span.row + down, span.column + across): held
+        for span, held in contents.items()
+        for down in range(span.rows)
+        for across in range(span.columns)
+    }
     for word in words:
-        within = top < _middle(word) < bottom and left < (word.left + word.right) / 2 < right
-        (inside if within else outside).append(word)
-    return inside, outside
+        covering[_square(grid, word)].append(word)
+    return dict(sorted(part for span, held in contents.items() for part in _parted(grid, span, held)))
 
 
-def _middle(word: Word) -> float:
-    return word.baseline - 0.3 * word.style.size
+def _parted(grid: Grid, span: Span, words: list[Word]) -> list[tuple[Span, list[Word]]]:
+    """Where a rule is missing, a cell seems to span columns although it has a value in each."""
+    if len(words) == span.columns > 1 and all(word.text[-1].isdigit() and VALUE.fullmatch(word.text) for word in words):
+        parts = {span._replace(column=_square(grid, word)[1], columns=1): [word] for word in words}
+        spaced = all(abs(b.left - a.right) > CELL_GAP * a.style.size for a, b in pairwise(words))
+        if len(parts) == span.columns and spaced:
+            return list(parts.items())
+    return [(span, words)]
 
 
-def _edge(left: float, top: float, right: float, bottom: float) -> Edge:
-    level = right - left > bottom - top
-    if level:
-        top = bottom = (top + bottom) / 2
-    else:
-        left = right = (left + right) / 2
-    sides = {"x0": left, "x1": right, "top": top, "doctop": top, "bottom": bottom}
-    return {**sides, "width": right - left, "height": bottom - top, "orientation": "h" if level else "v"}
+def _without_frame(contents: Contents, width: int) -> list[Contents]:
+    """The grid's stretches of rows, without the captions, headings and running text that share its frame."""
+    size = median(word.style.size for held in contents.values() for word in held)
+    framed, long = set(), 0
+    for span, held in contents.items():
+        wide = span.columns == width
+        if held and (wide or len(held) > 5 * LONGEST_CELL):
+            strips = [strip_of(level) for level in levels_of(held)]
+            headed = any(_is_heading(strip, size) for strip in strips)
+            if wide and (headed or len(strips) > LONGEST_NOTE or CAPTION.match(strips[0].text)):
+                framed.add(span.row)
+            elif not wide and len(strips) > LONGEST_CELL:
+                long += len(held) > PROSE_WORDS * len(strips)
+                if headed or (long > 1 and len(contents) == width):
+                    return []
+    stretches = groupby(contents.items(), lambda item: item[0].row in framed)
+    return [dict(items) for outside, items in stretches if not outside]
 
 
-def _grids(rules: list[Box]) -> list[list[Box]]:
-    edges = [_edge(*rule) for rule in rules]
-    if len({edge["orientation"] for edge in edges}) < 2:
-        return []
-    edges = merge_edges(edges, TOLERANCE, TOLERANCE, TOLERANCE, TOLERANCE)
-    level = [edge for edge in edges if edge["orientation"] == "h" and edge["width"] >= SHORTEST_EDGE]
-    upright = [edge for edge in edges if edge["orientation"] == "v" and edge["height"] >= SHORTEST_EDGE]
-    if len(level) * len(upright) > MOST_CROSSINGS:
-        return []
-    crossings = edges_to_intersections(level + upright + _open_sides(level, upright), TOLERANCE, TOLERANCE)
-    return cells_to_tables(intersections_to_cells(crossings))
+def _is_heading(strip: Strip, size: float) -> bool:
+    number, title = split_number(strip.text)
+    large = strip.size >= HEADING_SIZE * size
+    return bool(number) and title[:1].isupper() and (large or (strip.bold and len(number) > 2 and number[0] != "("))
 
 
-def _open_sides(level: list[Edge], upright: list[Edge]) -> list[Edge]:
-    """The missing borders of tables that are ruled between their columns but not around them."""
-    sides = set()
-    for edge in upright:
-        crossed = [
-            rule
-            for rule in level
-            if edge["top"] - TOLERANCE <= rule["top"] <= edge["bottom"] + TOLERANCE
-            and rule["x0"] + TOLERANCE < edge["x0"] < rule["x1"] - TOLERANCE
-        ]
-        if len(crossed) < 2:
-            continue
-        top, bottom = min(rule["top"] for rule in crossed), max(rule["top"] for rule in crossed)
-        for end in ("x0", "x1"):
-            x = crossed[0][end]
-            if all(abs(rule[end] - x) <= TOLERANCE for rule in crossed) and not any(
-                abs(other["x0"] - x) <= TOLERANCE and other["top"] < bottom and other["bottom"] > top
-                for other in upright
-            ):
-                sides.add((x, top, x, bottom))
-    return [_edge(*side) for side in sorted(sides)]
+def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
+    """None if the grid is a frame or a drawing."""
+    contents, xs, ys = _compact(contents, grid)
+    filled = {span: held for span, held in contents.items() if held}
+    if len({span.column for span in filled}) < 2 or not (_is_form(filled, xs) or _is_full(filled, contents)):
+        return None
+    words = [word for held in filled.values() for word in held]
+    cut = sum(
+        word.left < xs[span.column] - TOLERANCE or word.right > xs[span.column + span.columns] + TOLERANCE
+        for span, held in filled.items()
+        for word in held
+    )
+    if cut > MOST_CUT * len(words):
+        return None
+    table = Table(xs[0], ys[0], xs[-1], ys[-1], angle, [], xs, ys=ys)
+    table.faithful = not any(map(_holds_equation, filled.values()))
+    if table.faithful and any(map(_holds_columns, filled.values())):
+        if not (aligned := lay_out([strip_of(level) for level in levels_of(words)], grid.level, angle)):
+            table.faithful = False
+        elif len(aligned.xs) > len(xs):
+            aligned.left, aligned.top, aligned.right, aligned.bottom = xs[0], ys[0], xs[-1], ys[-1]
+            return aligned
+    rows: list[Contents] = [{} for _ in ys[1:]]
+    for span, held in contents.items():
+        rows[span.row][span] = held
+    for index, row in enumerate(rows):
+        table.rows += _rows(row, len(xs) - 1, angle, only_body=index == len(rows) - 1 < 2)
+    table.header = count_header_rows(table.rows)
+    return table
 
 
-def _fill(boxes: list[Box], xs: list[float], ys: list[float], words: list[Word], angle: int) -> list[list[Cell]]:
-    """The rows of a grid, or none if it is a frame or a drawing."""
-    if len(xs) < 3 or len(ys) < 3:
-        return []
-    # Each cell as (row, column, rows, columns), and the cell that covers each square of the grid.
-    covering: dict[tuple[int, int], tuple[int, int, int, int]] = {}
-    for left, top, right, bottom in boxes:
-        row, column = bisect_left(ys, top), bisect_left(xs, left)
-        span = (row, column, bisect_left(ys, bottom) - row, bisect_left(xs, right) - column)
-        squares = [(row + down, column + across) for down in range(span[2]) for across in range(span[3])]
-        if not any(square in covering for square in squares):
-            covering.update(dict.fromkeys(squares, span))
-    for row in range(len(ys) - 1):
-        for column in range(len(xs) - 1):
-            covering.setdefault((row, column), (row, column, 1, 1))
-    contents: dict[tuple[int, int, int, int], list[Word]] = {span: [] for span in sorted(covering.values())}
-    cut = 0
-    for word in words:
-        span = covering[bisect_right(ys, _middle(word)) - 1, bisect_right(xs, (word.left + word.right) / 2) - 1]
-        contents[span].append(word)
-        cut += word.left < xs[span[1]] - TOLERANCE or word.right > xs[span[1] + span[3]] + TOLERANCE
-    filled = [span for span, held in contents.items() if held]
-    spread = min(len({span[0] for span in filled}), len({span[1] for span in filled}))
-    if spread < 2 or len(filled) < LEAST_FILLED * len(contents) or cut > MOST_CUT * len(words):
-        return []
-    rows: list[list[Cell]] = [[] for _ in ys[1:]]
-    for (row, _, down, across), held in contents.items():
-        rows[row].append(Cell(_cell_lines(held, angle), across, down))
-    return [part for row in rows for part in _unstack(row, len(xs) - 1)]
+def _is_full(filled: Contents, contents: Contents) -> bool:
+    return len(filled) >= LEAST_FILLED * len(contents) and (
+        len({span.row for span in filled}) > 1 or all(span.row == 0 for span in contents)
+    )
 
 
-def _cell_lines(words: list[Word], angle: int) -> list[Line]:
-    lines = find_lines(words, angle) if words else []
-    return lines if len(lines) < 2 else [join_across(row, " ") for row in rows_of(lines)]
+def _is_form(filled: Contents, xs: list[float]) -> bool:
+    """A worksheet has a heading over every column, and blank rows to fill in."""
+    return len(xs) > 3 and sum(span.columns for span in filled if span.row == 0) == len(xs) - 1
 
 
-def _unstack(row: list[Cell], width: int) -> list[list[Cell]]:
-    """Tables of figures are often ruled only between columns, so that one cell holds a value of every row."""
-    stacks = [cell for cell in row if sum(bool(VALUE.fullmatch(line.text)) for line in cell.lines) > 1]
-    if len(stacks) < 2 or any(cell.rows > 1 for cell in row) or sum(cell.columns for cell in row) < width:
-        return [row]
-    levels = rows_of([line for cell in row for line in cell.lines])
-    level_of = {id(line): index for index, level in enumerate(levels) for line in level}
-    parts = [[Cell([], cell.columns) for cell in row] for _ in levels]
-    for column, cell in enumerate(row):
-        for line in cell.lines:
-            parts[level_of[id(line)]][column].lines.append(line)
-    return parts
+def _compact(contents: Contents, grid: Grid) -> tuple[Contents, list[float], list[float]]:
+    """Without the lines of the grid that part nothing: double rules, and sides that differ a little between rows."""
+    xs = _kept(grid.xs, [(span.column, span.columns, bool(held)) for span, held in contents.items()])
+    ys = _kept(grid.ys, [(span.row, span.rows, bool(held)) for span, held in contents.items()])
+    compact = {}
+    for span, held in contents.items():
+        row, column = bisect_left(ys, span.row), bisect_left(xs, span.column)
+        rows, columns = (
+            bisect_left(ys, span.row + span.rows) - row,
+            bisect_left(xs, span.column + span.columns) - column,
+        )
+        if rows and columns:
+            compact[Span(row, column, rows, columns)] = held
+    right, bottom = max(s.column + s.columns for s in contents), max(s.row + s.rows for s in contents)
+    return compact, [grid.xs[x] for x in [*xs, right]], [grid.ys[y] for y in [*ys, bottom]]
+
+
+def _kept(places: list[float], cells: list[tuple[int, int, bool]]) -> list[int]:
+    """The lines at which a column (or a row) starts. Cells are (start, length, whether it has words)."""
+    starts = sorted({start for start, _, _ in cells})
+    ends = [*starts[1:], max(start + length for start, length, _ in cells)]
+    filled = {(start, start + length) for start, length, held in cells if held}
+    return [
+        start
+        for start, end in zip(starts, ends, strict=True)
+        if places[end] - places[start] >= NARROWEST or (start, end) in filled
+    ]
+
+
+def _holds_equation(words: list[Word]) -> bool:
+    """One with a fraction, whose lines lie closer than those of text and would be read in the wrong order."""
+    if len(words) < STACK or not any("=" in word.text for word in words):
+        return False
+    strips = [strip_of(level) for level in levels_of(words)]
+    return any(b.baseline - a.baseline < INTERLEAVED * min(a.size, b.size) for a, b in pairwise(strips))
+
+
+def _holds_columns(words: list[Word]) -> bool:
+    """Some tables are ruled only between groups of columns."""
+    if len(words) < 2 * STACK or sum([word.text[-1].isdigit() for word in words]) < 2 * STACK:
+        return False
+    strips = map(strip_of, levels_of(words))
+    return sum(sum(piece.is_value for piece in strip.pieces) > 1 for strip in strips) >= STACK
+
+
+def _rows(row: Contents, width: int, angle: int, only_body: bool) -> list[Row]:
+    """Tables are often ruled only between columns, so that one cell holds a value of every row."""
+    cells = [Cell(cell_lines(held, angle), span.column, span.columns, span.rows) for span, held in row.items()]
+    tall = [cell for cell in cells if len(cell.lines) > 1]
+    if len(tall) < 2 or any(cell.rows > 1 for cell in cells) or sum(cell.columns for cell in cells) < width:
+        return [cells]
+    stacks = [count for cell in tall if (count := sum(bool(VALUE.fullmatch(line.text)) for line in cell.lines)) > 1]
+    listed = len(cells[0].lines) >= STACK and (only_body or max(stacks, default=0) >= STACK)
+    if len(stacks) < 2 and not listed:
+        return [cells]
+    span_of = {id(word): span for span, held in row.items() for word in held}
+    strips = [strip_of(level) for level in levels_of([word for held in row.values() for word in held])]
+    for strip in strips:
+        strip.pieces = []
+        for span, words in groupby(strip.words, lambda word: span_of[id(word)]):
+            piece = Piece.of(list(words))
+            piece.first, piece.last = span.column, span.column + span.columns - 1
+            strip.pieces.append(piece)
+    return body_rows(strips, width, [], angle)
