@@ -11,6 +11,7 @@ import re
 import unicodedata
 from argparse import Namespace
 from collections import Counter, defaultdict
+from itertools import accumulate
 from pathlib import Path
 
 import docx
@@ -20,6 +21,7 @@ from manuals.reading.pdf.reader import read_pdf
 
 Cells = dict[tuple[int, int], str]
 
+HAIR = 7  # points
 COMPARED = re.compile(r"[^\W_]|[.,/-](?=\d)|[<>≤≥%]")
 
 
@@ -30,12 +32,14 @@ def _plain(text: str) -> str:
 def true_tables(path: Path) -> list[Cells]:
     tables = []
     for table in docx.Document(str(path)).element.body.xpath(".//w:tbl[not(ancestor::w:tbl)]"):
+        # Word's grid has a column for every place where a cell starts, even a hair's breadth from another.
+        columns = [0, *accumulate(column.w is None or column.w.pt > HAIR for column in table.tblGrid.gridCol_lst)]
         texts = {
-            (row, cell.grid_offset): _plain("".join(node.text or "" for node in cell.xpath(".//w:t")))
+            (row, columns[cell.grid_offset]): _plain("".join(node.text or "" for node in cell.xpath(".//w:t")))
             for row, cells in enumerate(table.tr_lst)
             for cell in cells.tc_lst
         }
-        starts = sorted({column for _, column in texts})  # Word's grid may have columns in which no cell starts
+        starts = sorted({column for _, column in texts})
         if len(starts) > 1 and len(table.tr_lst) > 1:
             tables.append({(row, starts.index(column)): text for (row, column), text in texts.items() if text})
     return tables

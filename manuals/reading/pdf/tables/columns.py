@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from manuals.reading.pdf.tables.pieces import Piece, Strip
 
+RAGGED = 4  # of the type size: typed dots end at about the same place, but not exactly
 WIDE_SPACE = 0.36  # of the type size: more than the space between the words of one cell
 
 
@@ -34,6 +35,10 @@ def find_columns(strips: list[Strip]) -> list[Column]:
                 column.left, column.right = min(column.left, piece.left), max(column.right, piece.right)
         if found:
             columns = sorted(columns + found, key=lambda column: column.left)
+    if all(len(strip.pieces) < 2 or (len(strip.pieces) == 2 and strip.pieces[0].led) for strip in strips):
+        ends = [strip.pieces[1] for strip in strips if len(strip.pieces) == 2]
+        if len(columns) > 2 and max(x.left for x in ends) - min(x.left for x in ends) < RAGGED * strips[0].size:
+            columns = [columns[0], Column(columns[1].left, columns[-1].right)]
     return _with_indents_merged(_without_rivers(columns, strips), strips)
 
 

@@ -23,9 +23,10 @@ def count_header_rows(rows: list[Row]) -> int:
     figures = [any(VALUE.fullmatch(line.text) for cell in row for line in cell.lines[:1]) for row in rows]
     capitals = [all(cell.text.isupper() for cell in row) for row in rows[:2]] == [True, False]
     reach = int(capitals or (not figures[0] and sum(figures) * 2 >= len(rows) - 1))
+    all_bold = len(rows) > 2 and all(map(is_bold, rows[-2:]))
     for index, row in enumerate(rows[: min(MOST_HEADER_ROWS, max(1, len(rows) - 1))]):
-        bold = [line.style.bold for cell in row for line in cell.lines]
-        if index >= reach and (sum(bold) * 2 <= len(bold) or (header and len(bold) == 1)):
+        lone = sum(bool(cell.lines) for cell in row) == 1
+        if index >= reach and (not is_bold(row) or (header and (lone or all_bold))):
             break
         grouping = len(row) > 1 and any(cell.columns > 1 for cell in row) and not index
         reach = max([reach, index + 2 * grouping, *(index + cell.rows for cell in row)])
@@ -34,14 +35,19 @@ def count_header_rows(rows: list[Row]) -> int:
     return header
 
 
+def is_bold(row: Row) -> bool:
+    bold = [cell.lines[0].style.bold for cell in row if cell.lines]
+    return sum(bold) * 2 > len(bold)
+
+
 def count_header_strips(strips: list[Strip], rules: list[Rule]) -> int:
     """Without a grid: the strips above the first full rule, or in bold, or above the first figures."""
     top = strips[: min(MOST_HEADER_STRIPS + 1, len(strips))]
     start = next(index for index, strip in enumerate(strips) if len(strip.pieces) > 1)
     figures = [index for index, strip in enumerate(top) if any(piece.is_value for piece in strip.pieces[1:])]
-    if strips[start].pieces[0].is_value and not strips[start].bold and strips[start].pieces[0].text[0].isdigit():
-        if start == len(strips) - 1 or not any(piece.text[0].isalpha() for piece in strips[start + 1].pieces[:1]):
-            return start
+    labels = [strip.pieces[0] for strip in strips[start : start + 2]]
+    if not strips[start].bold and labels[0].is_value and not labels[-1].text[0].isalpha():
+        return start
     heights = [rule.at for rule in full_rules(strips, rules)]
     for index in range(start + 1, len(top)):
         ruled = any(top[index - 1].baseline < y < top[index].baseline for y in heights)

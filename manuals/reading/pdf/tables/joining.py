@@ -4,6 +4,7 @@ import re
 
 from manuals.reading.blocks import Removal
 from manuals.reading.pdf.model import Flow, Inset, Passage
+from manuals.reading.pdf.tables.headers import is_bold
 from manuals.reading.pdf.tables.model import Row, Table
 from manuals.reading.pdf.tables.pieces import VALUE
 
@@ -34,10 +35,33 @@ def join_tables(flow: Flow) -> Flow:
 
 
 def same_columns(one: Table, other: Table) -> bool:
-    if len(one.xs) != len(other.xs):
-        return False
-    slack = SAME_WIDTH if one.ys and other.ys else SIMILAR_WIDTH * (one.right - one.left)
-    return all(abs(a - one.left - b + other.left) <= slack for a, b in zip(one.xs, other.xs, strict=True))
+    if one.ys and other.ys:
+        return bool(_sides_in(one, other) or _sides_in(other, one))
+    slack = SIMILAR_WIDTH * (one.right - one.left)
+    return len(one.xs) == len(other.xs) and all(
+        abs(a - one.left - b + other.left) <= slack for a, b in zip(one.xs, other.xs, strict=True)
+    )
+
+
+def _sides_in(table: Table, finer: Table) -> list[int]:
+    """Which side of the finer grid each of the table's is, or none. A page may lack a rule that its cells all span."""
+    sides = [
+        min(range(len(finer.xs)), key=lambda side: abs(finer.xs[side] - finer.left - x + table.left)) for x in table.xs
+    ]
+    close = all(
+        abs(finer.xs[i] - finer.left - x + table.left) <= SAME_WIDTH for i, x in zip(sides, table.xs, strict=True)
+    )
+    whole = sides[-1] == len(finer.xs) - 1 and len(finer.xs) - 2 <= len(set(sides)) == len(sides)
+    return sides if close and whole else []
+
+
+def _match_columns(table: Table, following: Table) -> None:
+    coarse, fine = sorted((table, following), key=lambda part: len(part.xs))
+    if len(coarse.xs) < len(fine.xs):
+        sides = _sides_in(coarse, fine)
+        for cell in (cell for row in coarse.rows for cell in row):
+            cell.column, cell.columns = sides[cell.column], sides[cell.column + cell.columns] - sides[cell.column]
+        coarse.xs = [x - fine.left + coarse.left for x in fine.xs]
 
 
 def _is_notice(part: Passage | Inset) -> bool:
@@ -58,19 +82,19 @@ def _continues(table: Table, last: Inset, between: Flow, inset: Inset) -> bool:
     assert isinstance(following, Table)
     if inset.page.number != last.page.number + 1 or not (table.faithful and following.faithful):
         return False
-    if len(table.xs) != len(following.xs) or not all(_is_notice(x) or _is_note(x, table, last) for x in between):
+    if len(table.xs) != len(following.xs) and not same_columns(table, following):
         return False
-    repeated = _repeated(table, following)
-    if following.header > repeated and (repeated or _is_bold(following.rows[0]) or not _is_bold(table.rows[0])):
-        return False  # its own headings make it another table
+    if not all(_is_notice(part) or _is_note(part, table, last) for part in between):
+        return False
+    repeated, top = _repeated(table, following), following.rows[0]
+    if following.header > repeated and sum(bool(cell.lines) for cell in top) * 2 > len(top):
+        stands_out = is_bold(top) and not is_bold(table.rows[-1])
+        if repeated or stands_out or not is_bold(table.rows[0]):
+            return False  # its own headings make it another table
     if any(map(_is_notice, between)):
         return True
     cut_off = bool(between) or last.region.bottom > LOWER_PART * last.page.sheet.size(table.angle)[1]
     return bool(repeated) or (cut_off and same_columns(table, following))
-
-
-def _is_bold(row: Row) -> bool:
-    return all(line.style.bold for cell in row for line in cell.lines)
 
 
 def _repeated(table: Table, following: Table) -> int:
@@ -85,11 +109,12 @@ def _repeated(table: Table, following: Table) -> int:
 
 
 def _wording(row: Row) -> list[str]:
-    return ["".join(CONTINUED.sub("", cell.text).split()).strip("()") for cell in row]
+    return ["".join(CONTINUED.sub("", cell.text).split()).strip("()") for cell in row if cell.lines]
 
 
 def _append(table: Table, following: Table, inset: Inset) -> None:
     repeated = _repeated(table, following)
+    _match_columns(table, following)
     if repeated:
         text = "\n".join("\t".join(cell.text for cell in row) for row in following.rows[:repeated])
         inset.page.removed.append(Removal("repeated table header", text, inset.page.number))
@@ -111,11 +136,8 @@ def _is_rest(row: Row, rest: Row) -> bool:
         return False
     reads_on = any(more[0].islower() and " " in text and not text.endswith(".") for text, more in pairs)
     if rest[0].lines:
-        return (
-            reads_on
-            and len(pairs) < sum(bool(cell.lines) for cell in row)
-            and (rest[0].text[0].islower() and not row[0].text[0].islower())
-        )
+        label_reads_on = rest[0].text[0].islower() and not row[0].text[0].islower()
+        return reads_on and label_reads_on and len(pairs) < sum(bool(cell.lines) for cell in row)
     return reads_on or (len(pairs) == 1 and bool(row[0].lines))
 
 

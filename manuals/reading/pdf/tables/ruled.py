@@ -12,7 +12,7 @@ from manuals.reading.pdf.tables.grid import TOLERANCE, Grid, Span, find_grids, s
 from manuals.reading.pdf.tables.headers import count_header_rows
 from manuals.reading.pdf.tables.layout import lay_out
 from manuals.reading.pdf.tables.model import Cell, Row, Table
-from manuals.reading.pdf.tables.pieces import CELL_GAP, VALUE, Piece, Strip, cell_lines, levels_of, strip_of
+from manuals.reading.pdf.tables.pieces import VALUE, Piece, Strip, cell_lines, levels_of, strip_of
 from manuals.reading.pdf.tables.rows import INTERLEAVED, body_rows
 from manuals.reading.pdf.tables.zones import PROSE_WORDS
 
@@ -32,7 +32,7 @@ def find_ruled(rules: list[Box], words: list[Word], angle: int) -> tuple[list[Ta
     tables = []
     for grid in find_grids(rules):
         inside = _words_in(grid.box, words)
-        if len(inside) < 2 or _is_chart(grid, inside):
+        if not inside or _is_chart(grid, inside):
             continue
         for contents in _without_frame(_contents(grid, inside), len(grid.xs) - 1):
             if table := _table(grid, contents, angle):
@@ -74,13 +74,18 @@ def _contents(grid: Grid, words: list[Word]) -> Contents:
 
 
 def _parted(grid: Grid, span: Span, words: list[Word]) -> list[tuple[Span, list[Word]]]:
-    """Where a rule is missing, a cell seems to span columns although it has a value in each."""
-    if len(words) == span.columns > 1 and all(word.text[-1].isdigit() and VALUE.fullmatch(word.text) for word in words):
-        parts = {span._replace(column=_square(grid, word)[1], columns=1): [word] for word in words}
-        spaced = all(abs(b.left - a.right) > CELL_GAP * a.style.size for a, b in pairwise(words))
-        if len(parts) == span.columns and spaced:
-            return list(parts.items())
-    return [(span, words)]
+    """Where a row lacks its upright rules, a cell seems to span columns although it has words in each."""
+    if span.columns == 1 or len(words) < 2:
+        return [(span, words)]
+    parts: Contents = {span._replace(column=span.column + step, columns=1): [] for step in range(span.columns)}
+    for piece in (piece for level in levels_of(words) for piece in strip_of(level).pieces):
+        first, last = (bisect_right(grid.xs, x) - 1 for x in (piece.left + 1, piece.right - 1))
+        part = span._replace(column=first, columns=1)
+        if first != last or part not in parts:
+            return [(span, words)]
+        parts[part] += piece.words
+    whole = sum(map(len, parts.values())) == len(words)
+    return list(parts.items()) if whole and sum(map(bool, parts.values())) > 1 else [(span, words)]
 
 
 def _without_frame(contents: Contents, width: int) -> list[Contents]:
@@ -112,7 +117,7 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
     """None if the grid is a frame or a drawing."""
     contents, xs, ys = _compact(contents, grid)
     filled = {span: held for span, held in contents.items() if held}
-    if len({span.column for span in filled}) < 2 or not (_is_form(filled, xs) or _is_full(filled, contents)):
+    if len(xs) < 3 or not filled or not (len(ys) == 2 or _is_form(filled, xs) or _is_full(filled, contents)):
         return None
     words = [word for held in filled.values() for word in held]
     cut = sum(
@@ -140,9 +145,8 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
 
 
 def _is_full(filled: Contents, contents: Contents) -> bool:
-    return len(filled) >= LEAST_FILLED * len(contents) and (
-        len({span.row for span in filled}) > 1 or all(span.row == 0 for span in contents)
-    )
+    spread = min(len({span.row for span in filled}), len({span.column for span in filled}))
+    return spread > 1 and len(filled) >= LEAST_FILLED * len(contents)
 
 
 def _is_form(filled: Contents, xs: list[float]) -> bool:

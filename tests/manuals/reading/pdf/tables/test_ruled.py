@@ -65,7 +65,8 @@ def test_table_is_joined_across_pages_without_the_repeated_header(pdf):
     document = pdf.read()
     (table,) = document.blocks
     assert table.text == "Pipe\tCover\tRemarks\nSteel\t12\tCoated\nClay\t18\tRare\nConcrete\t24\tUsual\n"
-    assert "As printed on page 1" in table.html and "As printed on page 2" in table.html
+    assert "As printed on page 1" in table.html
+    assert "As printed on page 2" in table.html
     assert {removal.text for removal in document.removed} == {"\t".join(HEADER), "Table 4-1. Least cover (continued)"}
 
 
@@ -113,4 +114,14 @@ def test_table_with_a_fraction_is_shown_as_printed(pdf):
     pdf.put(200, 238, "span")
     pdf.put(207, 251, "8")
     (table,) = tables(pdf.read())
-    assert table.html.startswith("<figure><img") and "span" in table.text
+    assert table.html.startswith("<figure><img")
+    assert "span" in table.text
+
+
+def test_row_without_upright_rules_keeps_its_columns(pdf):
+    for line in ((72, 180, 372, 180), (72, 180, 72, 200), (372, 180, 372, 200)):
+        pdf.rule(*line)
+    for x, text in zip((77, 177, 277), HEADER, strict=True):
+        pdf.put(x, 194, text)
+    grid(pdf, [("Steel", "12", "Coated")])
+    assert pdf.texts() == ["Pipe\tCover\tRemarks\nSteel\t12\tCoated\n"]
