@@ -7,6 +7,7 @@ A word is a run of letters or a run of digits, without case, after Unicode's com
 is "ft" and "2" on both sides. Each word of the import can answer for one word of the file. Two readers need not agree
 on where a word ends, as with "drain-age" or a subscript, so the words left over on both sides get a second chance:
 neighbours of the file may match one word of the import, and one word of the file may match neighbours of the import.
+In some files PDFium reads only the first letter of a ligature, so its "fle" may match the import's "file".
 The order of the words is not measured, nor are symbols and the text in pictures.
 """
 
@@ -32,6 +33,7 @@ from manuals.reading.outline import outline
 TARGET = 0.99
 MOST_PIECES = 4  # into which one reader cuts another's word
 WORD = re.compile(r"[^\W\d_]+|\d+")
+LIGATURE = re.compile("ff[il]?|f[il]")
 WORD_PARTS = re.compile(r"word/(document|footnotes|endnotes|comments|header\d*|footer\d*)\.xml")
 MARKDOWN_MARKUP = re.compile(r"</?[a-z][^<>]*>|\]\([^()]*\)(?:\{[^{}]*\})?|&\w+;|^ *\d+\. ", re.M)
 
@@ -68,7 +70,8 @@ def lost(expected: list[str], found: list[str]) -> list[str]:
     missing, spare = Counter(expected) - Counter(found), Counter(found) - Counter(expected)
     _match_pieces(expected, missing, spare)
     _match_pieces(found, spare, missing)
-    return list(missing.elements())
+    cut = Counter(LIGATURE.sub("f", word) for word in spare.elements())
+    return list((missing - cut).elements())
 
 
 def _match_pieces(sequence: list[str], pieces: Counter[str], wholes: Counter[str]) -> None:
@@ -94,8 +97,8 @@ def file_text(path: Path) -> str:
             with zipfile.ZipFile(path) as package:
                 return "\n".join(_word_text(package.read(it)) for it in package.namelist() if WORD_PARTS.fullmatch(it))
         case ".htm" | ".html":
-            body = lxml.html.parse(path).getroot().body
-            etree.strip_elements(body, "script", "style", etree.Comment, with_tail=False)
+            body = lxml.html.parse(path).getroot()
+            etree.strip_elements(body, "head", "script", "style", etree.Comment, with_tail=False)
             return " ".join(body.itertext())
         case ".md":
             return MARKDOWN_MARKUP.sub(" ", path.read_text("utf-8"))

@@ -26,6 +26,8 @@ LOOSE_DIGITS = 0.3  # equation editors set "0.67" as three pieces, a little apar
 
 COLUMN_STARTS = 6  # lines that start at one place
 SPLIT_NUMBER = re.compile(r"\d\.|\.\d|.[)\]]|[(\[].")
+LETTERS = re.compile(r"[A-Za-z][a-z]{2}")
+LABEL = re.compile(r"\d+\.")
 ALPHANUMERIC = re.compile(r"[^\W_]")
 BETWEEN_WORDS = re.compile(r"(?:[a-z]{2}|\w[.,;:]) (?:[(“]?[A-Za-z]|[\d.]+ [a-z]{3})")
 
@@ -179,7 +181,7 @@ def _line(words: list[Word], angle: int) -> Line:
         if word.text == last.text and word.left < (last.left + last.right) / 2 and word.script == last.script:
             continue  # printed twice, for a shadow or over a page template
         gap = (word.left - right) / max(word.style.size, style.size)
-        space = " " if gap > SPACE else ""
+        space = " " if gap > SPACE or _starts_word(last, word, first) else ""
         if gap < LOOSE_DIGITS and not word.after_space and (word.script or SPLIT_NUMBER.match(text[-1] + word.text[0])):
             space = "" if len(last.text) == 1 or text[-1] != "." else space
         if word.style is style and word.script == script and not script:
@@ -196,6 +198,13 @@ def _line(words: list[Word], angle: int) -> Line:
     style = main_style(runs)
     baseline = first.baseline if first.style is style else next(it.baseline for it in words if it.style == style)
     return Line(runs, "".join([run.text for run in runs]), first.left, right, baseline, style, angle)
+
+
+def _starts_word(before: Word, word: Word, first: Word) -> bool:
+    """Where a label is too wide for its tab stop, or a bold font for its place, the next word touches it."""
+    if word.script or before.script or not LETTERS.match(word.text):
+        return False
+    return word.after_space or (before is first and bool(LABEL.fullmatch(before.text)))
 
 
 def _slight_script(before: Word, word: Word) -> Script:

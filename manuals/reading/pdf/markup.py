@@ -70,14 +70,14 @@ def without_start(runs: list[Run], count: int) -> list[Run]:
 
 
 def as_text(runs: list[Run]) -> str:
-    if any([run.script for run in runs]):
+    if any(run.script for run in runs):
         return _without_leaders(plain_text(_spans(runs, code=False))).strip()
     return _without_leaders("".join([run.text for run in runs])).strip()
 
 
 def as_html(runs: list[Run], code: bool = True) -> str:
     """`code` is whether a typewriter font means code, which it does not in a typewritten document."""
-    if all([_look(run.style, run.script, code) == PLAIN for run in runs]):
+    if all(_look(run.style, run.script, code) == PLAIN for run in runs):
         return escape(as_text(runs), quote=False).replace("\t", "\N{EM SPACE}")
     return inline_html(_spans(runs, code))
 

@@ -133,7 +133,7 @@ class Source:
 def _read_mended(file: bytes, content: Content) -> None:
     glyphs: list[Any] = []
     with _oxide_may_fail():
-        glyphs = pdf_oxide.PdfDocument.from_bytes(file).extract_chars(0)
+        glyphs += pdf_oxide.PdfDocument.from_bytes(file).extract_chars(0)
     with closing(pypdfium2.PdfDocument(file)) as document:
         _read_text(document[0], content, glyphs, "".join([glyph.char for glyph in glyphs]))
 

@@ -14,6 +14,7 @@ SPACE_GAP = 0.04  # enough where the file has a space character there too
 SAME_BASELINE = 0.6  # points
 OVERPRINT = 0.25  # of a character's width: the same character this close is struck twice to look bold
 SPACED_LETTERS, SPACED_SHARE = 4, 0.75  # a line with this many single characters may be letter-spaced
+KERNED = 2  # letters that kerning may keep together in letter-spaced type
 WIDEST_SPACING = 0.4  # of the type size
 
 SPACES = frozenset(char for char in map(chr, range(0x3001)) if char.isspace())
@@ -105,7 +106,8 @@ def _close_up(row: list[Word]) -> list[Word]:
     spaced = spacing < (WIDEST_SPACING if max(gaps) > spacing + WORD_GAP else WIDEST_SPACING / 2)
     closed = row[:1]
     for gap, word in zip(gaps, row[1:], strict=True):
-        if spaced and gap < spacing + WORD_GAP / 2 and not word.after_space and word.style == closed[-1].style:
+        letter = len(word.text) <= KERNED and not word.after_space and word.style == closed[-1].style
+        if spaced and letter and gap < spacing + WORD_GAP / 2:
             closed[-1].text += word.text
             closed[-1].right = word.right
         else:

@@ -1,3 +1,6 @@
+import pytest
+
+
 def test_paragraph_runs_on_across_pages_without_its_hyphen(pdf):
     pdf.paragraph("The designer shall keep the pond within the right-of-", "way and shall provide for positive drain-")
     pdf.new_page()
@@ -36,3 +39,53 @@ def test_sidebar_is_not_mixed_into_the_text(pdf):
     pdf.y = 112
     pdf.paragraph(*["a remark that is set on the panel"] * 3, x=340)
     assert {block.kind: "remark" in block.text for block in pdf.read().blocks} == {"aside": True, "paragraph": False}
+
+
+FULL = "The designer shall choose the runoff coefficient for each part of the basin from the values in"
+
+
+@pytest.mark.parametrize("over_the_page", [False, True])
+def test_sentence_that_wraps_before_a_table_number_has_no_caption(pdf, over_the_page):
+    rest = "Table 5.7. Should the basin have several covers, weight them."
+    if over_the_page:
+        pdf.paragraph(FULL)
+        pdf.new_page()
+        pdf.paragraph(rest)
+    else:
+        pdf.paragraph(FULL, rest)
+    assert [(block.kind, block.text) for block in pdf.read().blocks] == [("paragraph", f"{FULL} {rest}")]
+
+
+def test_paragraph_runs_on_past_small_print(pdf):
+    pdf.paragraph(FULL, FULL)
+    pdf.paragraph("Source: county survey.", size=7)
+    pdf.new_page()
+    pdf.paragraph("the county's own manual.")
+    assert pdf.texts() == [f"{FULL} {FULL} the county's own manual.", "Source: county survey."]
+
+
+def test_footnote_with_a_plain_number_runs_on_below_the_rule_of_the_next_page(pdf):
+    pdf.paragraph()
+    pdf.put(pdf.put(72, 200, "Cover is 24 inches."), 196, "3", size=6)
+    pdf.put(72, 700, "3. See the survey of the county roads and", size=8)
+    pdf.new_page()
+    pdf.paragraph()
+    pdf.rule(72, 688, 216, 688)
+    pdf.put(72, 700, "the maps that were drawn from it.", size=8)
+    notes = [block.text for block in pdf.read().blocks if block.kind == "footnote"]
+    assert notes == ["3. See the survey of the county roads and the maps that were drawn from it."]
+
+
+@pytest.mark.parametrize(
+    "line", ["§ 650.305 applies to every bridge.", "− 0.5 feet is the lowest level.", "* Not on ramps."]
+)
+def test_sign_at_the_start_of_a_line_is_not_dropped_as_a_bullet(pdf, line):
+    pdf.paragraph(line)
+    assert [text.strip() for text in pdf.texts()] == [line]
+
+
+def test_web_address_that_wraps_stays_whole(pdf):
+    pdf.paragraph(
+        "The rainfall maps for all the counties are kept at https://example.org/maps/", "rainfall for all to see."
+    )
+    assert "https://example.org/maps/rainfall for" in pdf.texts()[0]
