@@ -1,6 +1,7 @@
 """Pages that are pictures of text. Their words are recognised, and then treated like any others."""
 
 import re
+from itertools import pairwise
 from statistics import median
 
 from PIL import Image, ImageChops
@@ -11,12 +12,11 @@ from manuals.reading.pdf.figures.boxes import area, clusters, gap
 from manuals.reading.pdf.figures.finding import MARGIN
 from manuals.reading.pdf.figures.marks import read_pictures
 from manuals.reading.pdf.figures.model import Figure
-from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrases
+from manuals.reading.pdf.figures.phrases import FIGURE_WORD, SCANNED, Phrase, find_phrases
 from manuals.reading.pdf.figures.repeats import remove_ornaments
 from manuals.reading.pdf.model import Page, Style, Word, named_pages
 from manuals.reading.pdf.source import Source
 
-FAMILY = "Scanned"
 MOST_STAMPED = 60  # words in a header and a footer that were added to a scan
 SCAN_SHARE = 0.5  # of the page is covered by its picture
 STAMPED_SCAN_SHARE = 0.8  # a smaller picture between a header and a footer was pasted in, and is a figure
@@ -28,6 +28,7 @@ NOISE = 30  # confidence below which a whole line is specks or part of a drawing
 LINE_HEIGHT = 0.93  # from descenders to ascenders, in units of the type size
 SAME_SIZE = 0.17  # the measured heights of lines in one size differ by this much
 BOLD = 1.22  # times the usual thickness of strokes
+SPACE, WIDEST_SPACE = 0.3, 3.0  # of the type size
 INK = 150  # of 255
 
 
@@ -97,17 +98,28 @@ def _words(reading: ocr.Reading, scale: float) -> list[Word]:
     for line, stroke in zip(lines, strokes, strict=True):
         height = usual_height if abs(line.height / usual_height - 1) < SAME_SIZE else line.height
         bold = stroke > BOLD * usual_stroke * max(1, height / usual_height) ** 0.5
-        style = Style(FAMILY, max(1, round(height / LINE_HEIGHT / scale)), bold, False, False, (0, 0, 0))
+        style = Style(SCANNED, max(1, round(height / LINE_HEIGHT / scale)), bold, False, False, (0, 0, 0))
         left, right = line.words[0].box[0], line.words[-1].box[2]
         middle = line.baseline + line.slope * (right - left) / 2
         baseline = (middle - skew * ((left + right) - reading.image.width) / 2) / scale
         shift = skew * (middle - reading.image.height / 2)
-        words += [
+        row = [
             Word(word.text, (word.box[0] + shift) / scale, (word.box[2] + shift) / scale, baseline, style, True)
             for word in line.words
             if not re.fullmatch(r"[|_]+", word.text)  # a table's rules
         ]
+        words += _evenly_spaced(row)
     return words
+
+
+def _evenly_spaced(row: list[Word]) -> list[Word]:
+    """Narrow justified columns stretch their spaces until they look like the gaps between a table's cells."""
+    for word, following in pairwise(row):
+        size = word.style.size
+        is_space = following.left - word.right < (1 if following.text[0].isdigit() else WIDEST_SPACE) * size
+        if is_space:
+            word.right = max(word.left, following.left - SPACE * size)
+    return row
 
 
 def _stroke(image: Image.Image, line: ocr.SeenLine) -> float:

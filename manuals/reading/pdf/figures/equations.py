@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from itertools import combinations
+from typing import NamedTuple
 
 from manuals.reading.blocks import Box
 from manuals.reading.pdf.figures.boxes import gap, gap_across, gap_down, height, holds, union, width
@@ -13,48 +13,77 @@ from manuals.reading.pdf.model import Flow, Passage
 from manuals.reading.pdf.paragraphs import DEFINITION
 
 RELATION = re.compile(r"[=≈≅≤≥]")
-UNWRITABLE = re.compile("[∑∏∫√\ufffd⎛-⎳]")  # these reach over or under their neighbours, or are unknown
-SIGN = re.compile(f"{RELATION.pattern}|{UNWRITABLE.pattern}")
+UNWRITABLE = re.compile("[∑∏∫√\ufffd⎛-⎳\u20d0-\u20ff]")  # these reach over or under their neighbours, or are unknown
+ACCENT = re.compile("[ˆ˜¯‾˙]|^~$")  # set apart from its letter
 OPERATOR = re.compile(r"[=≈≅≤≥<>+−×⋅·-]")
-NUMBER = re.compile(r"(?:[(\[] ?(?i:eq\w*\.? ?)?|(?i:eq\w*\.? ?))[A-Z]?[-–.]?\d+(?:[-–.‑]\d+)* ?[a-z]?(?: ?[)\]])?")
+NUMBER = re.compile(
+    r"(?:[(\[] ?(?i:eq\w*\.? ?)?|(?i:eq\w*\.? ?))[A-Z]?[-–.]?\d+[A-Z]?(?:[-–.‑]\d+)* ?[a-z]?(?: ?[)\]])?"
+)
+TOTAL = re.compile(r"[\d,.]{4,}")  # under a column of sums
+SIGN = re.compile(f"{RELATION.pattern}|{UNWRITABLE.pattern}")
+HINT = re.compile(rf"{SIGN.pattern}|\((?:\d+[-–.])?\d\d?[a-z]?\)|\b[Ee]q")  # that a page may have equations
 WORD = re.compile(r"[A-Za-z]{4,}")
+LOWER_CASE_WORD = re.compile(r"[a-z]{4}|\b(?:and|or|so|the)\b|:$")
 MOST_WORDS = 2  # in an equation that stays text: "log", "max" and units are shorter
 
 # In units of the type size.
 REACH = 2.5  # between the pieces of one equation
-OVERLAP = 0.12  # pieces reach this far into each other's height, and lines of text don't
+NEAR = 0.35  # above or below an equation, for a piece without words
+SCRIPT = 0.85
 BAR_REACH = 0.75  # from a fraction's bar to its halves
-TALLEST = 9
+TALLEST = 10
 THICKEST_BAR = 1.6  # points
 
 
-def find_equations(phrases: list[Phrase], marks: Marks, angle: int) -> list[tuple[Equation, list[Phrase]]]:
-    """Each equation that has to be shown as printed, and its phrases. These are at `angle`, from top to bottom."""
+class Part(NamedTuple):
+    """A phrase, or the two halves of a fraction."""
+
+    box: Box
+    baseline: float
+    phrases: list[Phrase]
+
+
+def find_equations(phrases: list[Phrase], marks: Marks, rules: list[Box]) -> list[tuple[Equation, list[Phrase]]]:
+    """Each equation that has to be shown as printed, and its phrases. These are at one angle, from top to bottom."""
     baselines = [phrase.baseline for phrase in phrases]
-    bars = [box for box in marks.plain if height(box) < THICKEST_BAR < width(box)]
+    bars = [box for box in rules if height(box) < THICKEST_BAR < width(box)]
+    drawn = marks.shapes + [picture.box for picture in marks.pictures if picture.length]
     found: list[tuple[Equation, list[Phrase]]] = []
     taken: set[Phrase] = set()
-    for seed in phrases:
-        if seed in taken or seed.role == "caption" or not SIGN.search(seed.text):
-            continue
+    seeds = [phrase for phrase in phrases if phrase.role != "caption" and SIGN.search(phrase.text)]
+    # The main sign comes first, since the limit under a sum has one too.
+    for seed in sorted(seeds, key=lambda seed: ("=" not in seed.text, -round(seed.style.size / 2))):
         span = TALLEST * seed.style.size / 2
+        near_bars = [bar for bar in bars if gap_down(bar, seed.box) < span]
+        if seed in taken or (seed.role != "label" and not near_bars):
+            continue
         near = phrases[bisect_left(baselines, seed.baseline - span) : bisect_left(baselines, seed.baseline + span)]
         near = [phrase for phrase in near if phrase not in taken and phrase.role != "caption"]
-        fractions = [halves for bar in bars if gap_down(bar, seed.box) < span and (halves := _fraction(bar, near))]
-        pieces, box, has_fraction = _gather(seed, near, fractions)
-        strokes = _strokes(box, marks, seed.style.size)
-        if has_fraction or (seed.role == "label" and (strokes or _is_unwritable(pieces))):
+        parts = _gather(seed, near, [fraction for bar in near_bars if (fraction := _fraction(bar, near))])
+        pieces = list(dict.fromkeys(phrase for part in parts for phrase in part.phrases))
+        box = union(part.box for part in parts)
+        strokes = _strokes(box, pieces, drawn, near_bars)
+        has_fraction = any(len(part.phrases) > 1 for part in parts)
+        is_wordy = sum(len(WORD.findall(piece.text)) for piece in pieces) > MOST_WORDS
+        is_formula = seed.role == "label" and not seed.style.mono
+        is_drawn = any(not is_wordy or height(stroke) > THICKEST_BAR for stroke in strokes)
+        if has_fraction or (is_formula and (is_drawn or _is_unwritable(pieces))):
             box = union([box, *strokes])
-            pieces += _rest_of_row(box, [phrase for phrase in near if phrase not in pieces])
-            box = union([box, *(piece.box for piece in pieces)])
-            found.append((Equation(*box, angle, lines_of(pieces, " "), upright=angle), pieces))
+            pieces += rest_of_row(box, [phrase for phrase in near if phrase not in pieces])
+            found.append(equation_of(union([box, *(piece.box for piece in pieces)]), pieces))
             taken.update(pieces)
     return found
 
 
-def _fraction(bar: Box, phrases: list[Phrase]) -> list[Phrase]:
+def equation_of(box: Box, pieces: list[Phrase]) -> tuple[Equation, list[Phrase]]:
+    return Equation(*box, pieces[0].angle, lines_of(pieces, " "), upright=pieces[0].angle), pieces
+
+
+def _fraction(bar: Box, phrases: list[Phrase]) -> Part | None:
     """What stands over and under the bar. An underline or a table's rule has nothing level with it at its side."""
-    over, under, level = [], [], False
+    over: list[Phrase] = []
+    under: list[Phrase] = []
+    level = None
     for phrase in phrases:
         size = phrase.style.size
         if gap_down(bar, phrase.box) > BAR_REACH * size:
@@ -62,64 +91,78 @@ def _fraction(bar: Box, phrases: list[Phrase]) -> list[Phrase]:
         if bar[0] - size / 3 < phrase.box[0] and phrase.box[2] < bar[2] + size / 3:
             (over if phrase.baseline < bar[3] + 0.1 * size else under).append(phrase)
         elif 0.1 * size < phrase.baseline - bar[1] < 0.55 * size and gap_across(bar, phrase.box) < REACH * size:
-            level = True
-    return over + under if over and under and level else []
+            level = phrase
+    if not (over and under and level):
+        return None
+    return Part(union([bar, *(half.box for half in over + under)]), level.baseline, over + under)
 
 
-def _gather(seed: Phrase, near: list[Phrase], fractions: list[list[Phrase]]) -> tuple[list[Phrase], Box, bool]:
-    """The pieces that hang together with the seed, their box, and whether there is a fraction among them."""
+def _gather(seed: Phrase, near: list[Phrase], fractions: list[Part]) -> list[Part]:
+    """What hangs together with the seed, and is not nearer to another equation or part of a line of prose."""
     size = seed.style.size
-    groups = [(union(half.box for half in halves), halves, True) for halves in fractions]
-    groups += [
-        (phrase.box, [phrase], False)
+    apart = [phrase for phrase in near if abs(phrase.baseline - seed.baseline) > SCRIPT * size]
+    rivals = [
+        phrase.baseline
+        for phrase in apart
+        if "=" in phrase.text and phrase.style.size > SCRIPT * size and gap_across(phrase.box, seed.box) < REACH * size
+    ]
+    prose = [phrase for phrase in apart if phrase.role != "label" or len(WORD.findall(phrase.text)) > MOST_WORDS]
+    waiting = fractions + [
+        Part(phrase.box, phrase.baseline, [phrase])
         for phrase in near
-        if phrase.role == "label" or abs(phrase.baseline - seed.baseline) < size / 4
+        if (phrase.role == "label" or abs(phrase.baseline - seed.baseline) < size / 4)
+        and not any(
+            abs(line.baseline - phrase.baseline) < size / 2 and gap(line.box, phrase.box) < size for line in prose
+        )
     ]
-    pieces, box, has_fraction = {seed: None}, seed.box, False
-    while joining := [group for group in groups if _joins(group[0], group[1][0], box, pieces, size)]:
-        groups = [group for group in groups if group not in joining]
-        box = union([box, *(group[0] for group in joining)])
-        pieces |= {phrase: None for group in joining for phrase in group[1]}
-        has_fraction |= any(group[2] for group in joining)
-    return list(pieces), box, has_fraction
+    waiting = [
+        part for part in waiting if all(abs(part.baseline - seed.baseline) <= abs(part.baseline - y) for y in rivals)
+    ]
+    parts, box = [Part(seed.box, seed.baseline, [seed])], seed.box
+    while joining := [part for part in waiting if _joins(part, box, size)]:
+        waiting = [part for part in waiting if part not in joining]
+        box = union([box, *(part.box for part in joining)])
+        parts += joining
+    return parts
 
 
-def _joins(other: Box, phrase: Phrase, box: Box, pieces: dict[Phrase, None], size: float) -> bool:
-    down = gap_down(other, box)
-    if down > size / 2 or gap_across(other, box) > (REACH if phrase.role == "label" else 1) * size:
+def _joins(part: Part, box: Box, size: float) -> bool:
+    down, phrase = gap_down(part.box, box), part.phrases[0]
+    if down > size or gap_across(part.box, box) > (REACH if phrase.role == "label" else 1) * size:
         return False
-    if down < -OVERLAP * size:
-        return down < -size / 2 or not (WORD.search(phrase.text) and DEFINITION.match(phrase.text + " "))
-    is_limit = phrase.style.size < 0.85 * size  # of a sum or an integral
-    return is_limit and any(UNWRITABLE.search(piece.text) and gap_across(piece.box, other) < 0 for piece in pieces)
+    if len(part.phrases) > 1 or down < -size / 2:
+        return True
+    is_total = down > 0 and phrase.style.size == size and TOTAL.fullmatch(phrase.text)
+    return down < NEAR * size and not (is_total or LOWER_CASE_WORD.search(phrase.text) or NUMBER.fullmatch(phrase.text))
 
 
-def _strokes(box: Box, marks: Marks, size: float) -> list[Box]:
-    """Radicals and brackets that are drawn, and symbols that are pictures."""
-    drawn = marks.shapes + [picture.box for picture in marks.pictures if picture.length]
+def _strokes(box: Box, pieces: list[Phrase], drawn: list[Box], bars: list[Box]) -> list[Box]:
+    """Drawn radicals and brackets, symbols that are pictures, and the bar that makes a letter a mean."""
+    size = pieces[0].style.size
     around = (box[0] - size, box[1] - size, box[2] + size, box[3] + size)
-    return [
-        mark
-        for mark in drawn
-        if holds(around, mark) and mark[0] > box[0] and gap_down(mark, box) < -size / 4 and height(mark) > size / 3
+    marks = [mark for mark in drawn if holds(around, mark) and mark[0] > box[0] and gap_down(mark, box) < -size / 4]
+    return [mark for mark in marks if height(mark) > size / 3] + [
+        bar
+        for bar in bars
+        if width(bar) < 0.8 * width(box) and holds(around, bar, 0) and any(_is_over(bar, piece) for piece in pieces)
     ]
+
+
+def _is_over(bar: Box, phrase: Phrase) -> bool:
+    return 0.5 < (phrase.baseline - bar[1]) / phrase.style.size < 1.1 and gap_across(bar, phrase.box) < -2
 
 
 def _is_unwritable(pieces: list[Phrase]) -> bool:
     if len(pieces) == 1 and not RELATION.search(pieces[0].text):
         return False
-    if any(UNWRITABLE.search(piece.text) for piece in pieces):
+    if any(UNWRITABLE.search(piece.text) or ACCENT.search(piece.text) for piece in pieces):
         return any(OPERATOR.search(piece.text) for piece in pieces)
     if len(pieces) == 1 or sum(len(WORD.findall(piece.text)) for piece in pieces) > 2 * MOST_WORDS:
         return False
-    stacked = any(
-        gap_across(a.box, b.box) < -2 and abs(a.baseline - b.baseline) > 0.7 * max(a.style.size, b.style.size)
-        for a, b in combinations(pieces, 2)
-    )
-    return stacked and len(lines_of(pieces)) > 1
+    return len(lines_of(pieces)) > 1
 
 
-def _rest_of_row(box: Box, phrases: list[Phrase]) -> list[Phrase]:
+def rest_of_row(box: Box, phrases: list[Phrase]) -> list[Phrase]:
     """The equation's number, and any units or conditions, up to the prose of a neighbouring column."""
     row = [phrase for phrase in phrases if gap_down(phrase.box, box) < -phrase.style.size / 3]
     rest = [phrase for phrase in row if gap(phrase.box, box) < 0 and holds(box, phrase.box)]

@@ -64,6 +64,9 @@ class Finder:
                 phrase.role = "caption"
         self.figure_captions = [caption for caption in self.captions if FIGURE_WORD.match(caption[0].text)]
         self.pictures = [picture for picture in marks.pictures if not self._is_backdrop(picture.box)]
+        self.is_scan = page.scan == "read" or (
+            len(self.pictures) < len(marks.pictures) and not (self.pictures or marks.plain)
+        )
         self.shapes = [box for box in marks.shapes if not self._is_backdrop(box)]
         tables = [region for region in page.regions if isinstance(region, Table)]
         self.frames = [(frame, caption) for caption in self.figure_captions if (frame := self._frame(caption, marks))]
@@ -80,6 +83,10 @@ class Finder:
         """Each figure, and the phrases that it takes out of the running text."""
         for frame, caption in self.frames:
             self._fill(frame, caption)
+        for caption in self.figure_captions if self.is_scan else ():
+            if room := self._room_above(caption):
+                self._fill(room, caption)
+                self.drafts[-1].box = room
         framed = len(self.drafts)
         patches = [patch for patch in self._patches() if not any(gap(patch, frame) < 0 for frame, _ in self.frames)]
         self._claim(patches)
@@ -125,6 +132,20 @@ class Finder:
         drawn = [picture.box for picture in self.pictures] + self.shapes
         return room if any(holds(room, box) for box in drawn) else None
 
+    def _room_above(self, caption: list[Phrase]) -> Box | None:
+        """A scanned drawing has no marks of its own: it is the gap that the running text leaves over its caption."""
+        words = union(phrase.box for phrase in caption)
+        text = [phrase.box for phrase in self.phrases if phrase.role != "label" and phrase not in caption]
+        above = [box[3] for box in text if box[3] < words[1] + 2 and gap_across(box, words) < 0]
+        top = max(above, default=MARGIN * self.paper[3] / 2) + TOUCHING
+        if words[1] - top < 2 * SMALLEST:
+            return None
+        beside = [box for box in text if top < box[1] and box[3] < words[1]]
+        left, _, right, _ = union(phrase.box for phrase in self.phrases)
+        left = max((box[2] + TOUCHING for box in beside if box[2] < words[0]), default=left - TOUCHING)
+        right = min((box[0] - TOUCHING for box in beside if box[0] > words[2]), default=right + TOUCHING)
+        return left, top, right, words[1] - TOUCHING
+
     def _fill(self, room: Box, caption: list[Phrase]) -> None:
         inside = [phrase for phrase in self.phrases if phrase.role != "caption" and holds(room, phrase.box)]
         marks = [box for box in self.art + self.plain if holds(room, box, -1)]
@@ -136,12 +157,12 @@ class Finder:
             return True
         cells = [bool(cell.lines) for row in table.rows for cell in row]
         box = box_around([table])
+        titled = [caption for caption in self.captions if len(" ".join(part.text for part in caption).split()) > 3]
+        only_figures = self.figure_captions and all(caption in self.figure_captions for caption in titled)
+        if only_figures and any(gap(box, shape) < TOUCHING for shape in self.shapes):
+            return True
         if any(holds(box, shape, TOUCHING) and _spans(shape, box, 1 / 3) for shape in self.shapes):
             return sum(cells) < 2 * FILLED_SHARE * len(cells) or sum(cells) < FILLED_CELLS
-        if self.figure_captions and any(
-            gap(box, shape) < 0 and not holds(box, shape, TOUCHING) for shape in self.shapes
-        ):
-            return True
         prose = sum(len(line.text) for row in table.rows for cell in row for line in cell.lines) > area(box) / 400
         return not prose and sum(cells) < max(FILLED_CELLS, FILLED_SHARE * len(cells))
 
@@ -149,6 +170,7 @@ class Finder:
         """A frame or a panel around running text is no part of a figure, though there may be one inside it."""
         everything = self.art + self.plain
         patches = clusters(everything, TOUCHING)
+        self._release_references(patches)
         self._release_notes(patches)
         text = [phrase.box for phrase in self.phrases if phrase.role != "label"]
         found = []
@@ -170,6 +192,15 @@ class Finder:
                 parts = clusters([box for box in clear if box in art], TOUCHING)
             found += parts
         return found
+
+    def _release_references(self, patches: list[Box]) -> None:
+        """A bare "Table 2-2" in a flow chart or on a form is no caption."""
+        for caption in self.captions:
+            first = caption[0]
+            if len(first.text.split()) <= 2 and any(holds(patch, first.box, -SMALLEST) for patch in patches):
+                self.figure_captions = [other for other in self.figure_captions if other is not caption]
+                for phrase in caption:
+                    phrase.role = "label"
 
     def _release_notes(self, patches: list[Box]) -> None:
         """Sentences on or by a captioned drawing are labels, unless they are set like the running text."""

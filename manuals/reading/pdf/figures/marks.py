@@ -78,6 +78,11 @@ def read_pictures(page: Any, sheet: Sheet, angle: int) -> list[Picture]:
     return pictures
 
 
+def read_type_boxes(page: Any, sheet: Sheet, angle: int) -> list[Box]:
+    boxes = (part.get_bounds() for part in page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT], max_depth=1))
+    return [sheet.place([box[:2], box[2:]], angle) for box in boxes]
+
+
 def _pictures(parent: Any, count: Any, child: Any, depth: int) -> Iterator[Picture]:
     """In the coordinates of the parent, which is a page or a form."""
     sides = [ctypes.c_float() for _ in range(4)]

@@ -11,6 +11,8 @@ from manuals.reading.pdf.lines import find_lines, join_across, rows_of
 from manuals.reading.pdf.model import ASCENT, DESCENT, Line, Page, Style, Word
 from manuals.reading.pdf.paragraphs import CAPTION
 
+SCANNED = "Scanned"  # the family of recognised words
+
 # In units of the type size.
 WIDE_GAP = 1.15
 SPACE = 0.11
@@ -20,7 +22,7 @@ PROSE_WIDTH = 13
 FIGURE_WORD = re.compile(r"(?i:figure|fig\.|exhibit|chart|photo|plate)")
 # Besides the usual forms: "Figure 6.7(SI). Title", "Exhibit 4-IA  Title" and "Figure A.  Title".
 FIGURE_CAPTION = re.compile(
-    rf"{FIGURE_WORD.pattern} ?[A-Z\d]{{1,4}}(?:[-–.‑] ?[A-Z\d]{{1,3}})*[a-z]? ?(?:\(\w{{1,4}}\))?(?:[.:]?$|[.:] | [A-Z])"
+    FIGURE_WORD.pattern + r" ?[A-Z\d]{1,4}(?:[-–.‑] ?[A-Z\d]{1,3})*[a-z]? ?(?:\(\w{1,4}\))?(?:[.:]?$|[.:] | [A-Z])"
 )
 PROSE = re.compile(r"(?:\b[a-z]{2,}\b[,.;:]? (?:\S+ ){0,2}?){3}")
 HEADING = re.compile(
@@ -101,7 +103,7 @@ def _mark_roles(phrases: list[Phrase]) -> None:
         if phrase.words[-1].right - left > PROSE_WIDTH * size and PROSE.search(phrase.text):
             phrase.role = "prose"
             prose.append(phrase)
-        elif before and "=" not in phrase.text and left < before[0].box[0] + 1:
+        elif before and "=" not in phrase.text and left < before[0].box[0] + 1 < phrase.box[2]:
             phrase.role = "prose"
         elif phrase.style.bold and HEADING.match(phrase.text):
             phrase.role = "heading"
@@ -110,6 +112,7 @@ def _mark_roles(phrases: list[Phrase]) -> None:
 def whole_caption(start: Phrase, phrases: list[Phrase]) -> list[Phrase]:
     """With the title that a tab parts from its number, and the lines onto which it wraps."""
     caption, size = [start], start.style.size
+    scripts = []
     others = [other for other in phrases if other.angle == start.angle and other.role != "caption"]
     for phrase in sorted(others, key=lambda other: (round((other.baseline - start.baseline) / size), other.box[0])):
         last = caption[-1]
@@ -119,12 +122,17 @@ def whole_caption(start: Phrase, phrases: list[Phrase]) -> list[Phrase]:
             if -size < phrase.words[0].left - max(part.words[-1].right for part in caption) < (6 if bare else 1) * size:
                 caption.append(phrase)
             elif start.words[0].left < phrase.words[0].left < last.words[-1].right and phrase.style.size < size:
-                caption.insert(-1, phrase)  # a subscript
-        elif 0 < step < LEADING and phrase.style == last.style and gap_across(phrase.box, last.box) < 0:
+                scripts.append(phrase)
+        elif 0 < step < LEADING and _alike(phrase.style, last.style) and gap_across(phrase.box, last.box) < 0:
             if last.text.endswith(".") and phrase.role == "prose" and len(last.text) < 0.8 * len(phrase.text):
                 break
             caption.append(phrase)
-    return caption
+    return caption + scripts
+
+
+def _alike(a: Style, b: Style) -> bool:
+    """Sizes that were measured in a scan vary a little."""
+    return a == b or (a.family == SCANNED and abs(a.size - b.size) <= 1)
 
 
 def lines_of(phrases: list[Phrase], separator: str = "\t") -> list[Line]:

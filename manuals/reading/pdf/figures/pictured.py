@@ -24,7 +24,9 @@ INKED_ROW = 8  # of 255: how much darker a row through letters is than the empti
 
 def read_pasted_text(figures: list[tuple[Page, Figure]]) -> None:
     """A picture of a paragraph or a table has no caption, and is part of the text: it is read at once."""
-    waiting = [(page, figure) for page, figure in figures if figure.file and not figure.caption]
+    waiting = [
+        (page, figure) for page, figure in figures if type(figure) is Figure and figure.file and not figure.caption
+    ]
     if not waiting or not ocr.is_installed():
         return
     read: list[float] = []

@@ -11,13 +11,14 @@ def figure_blocks(figure: Figure, page: Page, spelling: Spelling) -> list[Block]
     box = page.sheet.displayed(box_around([figure]), figure.angle)
     turn = round((figure.upright - page.sheet.rotation) / 90) * 90
     text = "\n".join(filter(None, [*(as_text(line.runs) for line in figure.lines), figure.recognised]))
+    pictured = None if figure.file and figure.recognised is None else ""
     if isinstance(figure, Equation):
         html = f'<p class="equation">{crop_html(page.number, box, f"Equation: {text}", turn)}</p>'
-        return [Block("equation", text, html, page.number, box=box)]
+        return [Block("equation", text, html, page.number, box=box, pictured=pictured)]
     caption = _caption(figure, page, spelling) if figure.caption else None
     description = caption.text if caption else text or f"Picture on page {page.label or page.number}"
     block = Block("figure", text, f"<figure>{crop_html(page.number, box, description, turn)}</figure>", page.number)
-    block.box, block.pictured = box, None if figure.file and figure.recognised is None else ""
+    block.box, block.pictured = box, pictured
     if not caption:
         return [block]
     return [caption, block] if figure.caption_above else [block, caption]

@@ -1,11 +1,14 @@
 """Where figures and equations are found, as the reader goes from single pages to the whole flow."""
 
+from typing import Any
+
 from manuals.reading.pdf.drawings import Drawing
 from manuals.reading.pdf.figures.boxes import area, holds
-from manuals.reading.pdf.figures.equations import SIGN, find_equations, mark_equations
+from manuals.reading.pdf.figures.equations import HINT, find_equations, mark_equations
 from manuals.reading.pdf.figures.finding import Finder
-from manuals.reading.pdf.figures.marks import read_marks
+from manuals.reading.pdf.figures.marks import Marks, read_marks, read_type_boxes
 from manuals.reading.pdf.figures.model import Figure
+from manuals.reading.pdf.figures.mute_equations import find_mute_equations
 from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrases
 from manuals.reading.pdf.figures.pictured import read_pasted_text
 from manuals.reading.pdf.model import Flow, Page, Style, Word, box_around
@@ -14,33 +17,47 @@ from manuals.reading.pdf.source import Source
 LEAST_PICTURED = 1500  # square points of pixels: room for a few words
 
 
+Found = list[tuple[Figure, list[Phrase]]]  # each with the phrases that it takes out of the running text
+
+
 def figures_on_page(source: Source, page: Page, drawing: Drawing, words: dict[int, list[Word]]) -> None:
     """Add regions to the page, and take their words, at any angle, out of `words`. Ruled tables are there already."""
-    marks = read_marks(source.page(page.number - 1), drawing.paths, page.sheet, page.angle)
+    drawn = source.page(page.number - 1)
+    marks = read_marks(drawn, drawing.paths, page.sheet, page.angle)
     if page.scan == "read":
         marks.pictures = []
     text = " ".join([word.text for turned in words.values() for word in turned])
     has_figures = marks.pictures or marks.shapes or (marks.plain and FIGURE_WORD.search(text))
-    has_equations = SIGN.search(text)
+    has_equations = HINT.search(text)
     if not has_figures and not has_equations:
         return
     phrases = find_phrases(page, words)
-    found: list[tuple[Figure, list[Phrase]]] = Finder(page, marks, phrases).find() if has_figures else []
+    found: Found = Finder(page, marks, phrases).find() if has_figures else []
+    if has_equations:
+        found += find_equations(_left_over(phrases, found, page), marks, drawing.rules)
+        found = _with_mute_equations(found, _left_over(phrases, found, page), marks, page, drawn)
     for figure, _ in found:
         box = box_around([figure])
-        if (
-            sum(area(picture.box) for picture in marks.pictures if picture.length and holds(box, picture.box))
-            > LEAST_PICTURED
-        ):
-            figure.file = source.path
-    if has_equations:
-        labels = {phrase for _, taken in found for phrase in taken}
-        rest = [phrase for phrase in phrases if phrase.angle == page.angle and phrase not in labels]
-        found += find_equations(rest, marks, page.angle)
-    page.regions += [figure for figure, _ in found]
+        pixels = sum(area(picture.box) for picture in marks.pictures if picture.length and holds(box, picture.box))
+        figure.file = source.path if pixels > LEAST_PICTURED else None
+        page.regions.append(figure)
     if gone := {id(word) for _, taken in found for phrase in taken for word in phrase.words}:
         for angle, turned in words.items():
             words[angle] = [word for word in turned if id(word) not in gone]
+
+
+def _left_over(phrases: list[Phrase], found: Found, page: Page) -> list[Phrase]:
+    taken = {phrase for _, phrases in found for phrase in phrases}
+    return [phrase for phrase in phrases if phrase.angle == page.angle and phrase not in taken]
+
+
+def _with_mute_equations(found: Found, phrases: list[Phrase], marks: Marks, page: Page, drawn: Any) -> Found:
+    """A bare picture that turns out to have an equation's number is one."""
+    settled = [figure for figure, taken in found if taken]
+    regions = [box_around([region]) for region in page.regions + settled]
+    mute = find_mute_equations(phrases, marks, regions, lambda: read_type_boxes(drawn, page.sheet, page.angle))
+    boxes = [box_around([equation]) for equation, _ in mute]
+    return [*(pair for pair in found if pair[1] or not any(holds(box, box_around(pair[:1])) for box in boxes)), *mute]
 
 
 def figures_in_pages(pages: list[Page], body: Style) -> None:
