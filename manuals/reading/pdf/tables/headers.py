@@ -41,6 +41,19 @@ def is_bold(row: Row) -> bool:
 
 
 def count_header_strips(strips: list[Strip], rules: list[Rule]) -> int:
+    count = _header_strips(strips, rules)
+    while count and len(strips[count - 1].pieces) == 1 and _starts_cell(strips[count - 1], strips[count]):
+        count -= 1
+    return count
+
+
+def _starts_cell(strip: Strip, below: Strip) -> bool:
+    """Whether it is the first line of a wrapped cell, in a row whose other cells are set at the bottom."""
+    left = strip.pieces[0].left
+    return not strip.bold and any(abs(piece.left - left) < 1 and piece.text[0].islower() for piece in below.pieces)
+
+
+def _header_strips(strips: list[Strip], rules: list[Rule]) -> int:
     """Without a grid: the strips above the first full rule, or in bold, or above the first figures."""
     top = strips[: min(MOST_HEADER_STRIPS + 1, len(strips))]
     start = next(index for index, strip in enumerate(strips) if len(strip.pieces) > 1)
@@ -49,6 +62,9 @@ def count_header_strips(strips: list[Strip], rules: list[Rule]) -> int:
     if not strips[start].bold and labels[0].is_value and not labels[-1].text[0].isalpha():
         return start
     heights = [rule.at for rule in full_rules(strips, rules)]
+    inner = sum(strips[0].baseline < y < strips[-1].baseline for y in heights)
+    if figures[:1] == [start] and not strips[start].bold and inner > len(strips) / 3 > 1:
+        return start  # every row is ruled, and the first is like the others
     for index in range(start + 1, len(top)):
         ruled = any(top[index - 1].baseline < y < top[index].baseline for y in heights)
         if ruled and sum(earlier < index for earlier in figures) < 3:

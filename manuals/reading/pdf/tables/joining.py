@@ -89,7 +89,8 @@ def _continues(table: Table, last: Inset, between: Flow, inset: Inset) -> bool:
     repeated, top = _repeated(table, following), following.rows[0]
     if following.header > repeated and sum(bool(cell.lines) for cell in top) * 2 > len(top):
         stands_out = is_bold(top) and not is_bold(table.rows[-1])
-        if repeated or stands_out or not is_bold(table.rows[0]):
+        wordy = not any(VALUE.fullmatch(cell.text) for cell in top)
+        if repeated or stands_out or (wordy and not is_bold(table.rows[0])):
             return False  # its own headings make it another table
     if any(map(_is_notice, between)):
         return True

@@ -1,6 +1,7 @@
 """Tables without a grid: stretches of a page whose words line up in columns."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from manuals.reading.blocks import Box
@@ -12,6 +13,7 @@ from manuals.reading.pdf.tables.layout import MANY_COLUMNS, lay_out
 from manuals.reading.pdf.tables.lookalikes import is_heading, is_table, is_tabular
 from manuals.reading.pdf.tables.model import Table
 from manuals.reading.pdf.tables.pieces import CELL_GAP, Strip, levels_of, strip_of
+from manuals.reading.pdf.tables.rows import INTERLEAVED
 from manuals.reading.pdf.tables.zones import find_zones
 
 # In units of the type size.
@@ -42,7 +44,7 @@ def find_unruled(boxes: list[Box], words: list[Word], angle: int, height: float)
     rules = sorted(level_rules(boxes) + level_rules([dash for strip in strips for dash in strip.dashes]))
     strips = [strip for strip in strips if strip.pieces]
     tables, taken = [], set()
-    for zone in find_zones(strips, rules):
+    for zone in map(_with_centred_values, find_zones(strips, rules)):
         floor = 0
         for start, end in _stretches(zone, height):
             first, last = _extent(zone, start, end, floor, rules)
@@ -62,6 +64,19 @@ def _has_gap(level: list[Word]) -> bool:
             return True
         right = word.right
     return False
+
+
+def _with_centred_values(strips: list[Strip]) -> list[Strip]:
+    """Values that are centred beside two lines of a label stand between those lines, and go with the first."""
+    merged = strips[:1]
+    for strip in strips[1:]:
+        above = merged[-1]
+        between = strip.baseline - above.baseline < INTERLEAVED * strip.size and strip.size == above.size
+        if between and strip.pieces[0].left > above.pieces[-1].right + strip.size and strip.pieces[0].is_value:
+            merged[-1] = replace(above, words=above.words + strip.words, pieces=above.pieces + strip.pieces)
+        else:
+            merged.append(strip)
+    return merged
 
 
 def _stretches(strips: list[Strip], height: float) -> list[tuple[int, int]]:
