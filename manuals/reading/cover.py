@@ -40,7 +40,7 @@ LAST_SHORT_YEAR = 50  # "03-21-11" is in 2011, and "03-21-98" in 1998
 # What is left of a line of these words and a date says nothing of the manual's subject.
 STATUS = re.compile(
     r"\b(?:final|draft|interim|report|revised|revision|rev|updated|issued|effective|version|edition|date|release"
-    r"|first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)|v?\d+|table of contents|contents|page)\b",
+    r"|first|second|third|fourth|fifth|\d+(?:st|nd|rd|th)|v?\d+|table of contents?|contents|page)\b",
     re.I,
 )
 CREDIT = re.compile(r"(?:prepared|submitted|published|developed|sponsored|produced) (?:for|by|to)\b:?|by$", re.I)

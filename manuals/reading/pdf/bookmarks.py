@@ -11,6 +11,7 @@ from manuals.reading.pdf.source import Bookmark
 from manuals.reading.pdf.titles import prominence, title_key
 
 SAME_TITLE = 90  # allows for a lost hyphen or symbol
+REWORDED = 60  # enough where the number is the same
 SOUND_SHARE = 0.7
 LEAST_BOOKMARKS = 3
 
@@ -28,14 +29,24 @@ def match_bookmarks(bookmarks: list[Bookmark], flow: Flow, body: Style) -> Outli
     outline: Outline = {}
     for bookmark in bookmarks:
         key, number = title_key(bookmark.title), split_number(bookmark.title)[0]
-        ranked = [
-            (round(likeness), bool(number) and part.number == number, prominence(part.style, body), part)
-            for other, part in on_page[bookmark.page] + on_page[bookmark.page + 1]
-            if key and id(part) not in outline and (likeness := fuzz.ratio(key, other)) >= SAME_TITLE
+        # The entry for a chapter may point past its title page.
+        near = [each for each in on_page[bookmark.page - 1] if number and each[1].number == number]
+        near = [
+            each for each in near + on_page[bookmark.page] + on_page[bookmark.page + 1] if id(each[1]) not in outline
         ]
-        if ranked:
-            best = max(ranked, key=lambda each: (*each[:3], -each[3].page.number, each[3].style.size))[3]
+        if key and (best := _best_match(key, number, near, body)):
             outline[id(best)] = bookmark.level
         elif len(prominent[key]) == 1:  # contents are often left as they were before the last edits
             outline.setdefault(id(prominent[key][0]), bookmark.level)
     return outline if len(outline) >= max(LEAST_BOOKMARKS, SOUND_SHARE * len(bookmarks)) else {}
+
+
+def _best_match(key: str, number: str, near: list[tuple[str, Passage]], body: Style) -> Passage | None:
+    ranked = []
+    for other, part in near:
+        likeness, same_number = round(fuzz.ratio(key, other)), bool(number) and part.number == number
+        if likeness >= (REWORDED if same_number else SAME_TITLE):
+            ranked.append(
+                ((same_number, prominence(part.style, body), likeness, -part.page.number, part.style.size), part)
+            )
+    return max(ranked, key=lambda each: each[0])[1] if ranked else None

@@ -14,6 +14,7 @@ from manuals.reading.pdf.lines import join_across, rows_of
 from manuals.reading.pdf.model import Line, Page
 from manuals.reading.pdf.paragraphs import CAPTION
 from manuals.reading.pdf.source import Bookmark
+from manuals.reading.pdf.tables.model import Table
 
 LEAST_ENTRIES = 4  # on a page that neither has a title nor follows another page of contents
 ENTRY_SHARE = 0.4  # of the rows from the first entry to the last; the rest are wrapped titles and chapter names
@@ -26,11 +27,11 @@ OPENING = 16  # letters, by which an entry is known again
 INDENT = 4.0  # points: entries that start closer together are at one level
 
 TITLE = re.compile(
-    r"(?:(?:table of )?contents|(?:list|table|index) of (?:figures|tables|exhibits|illustrations|appendices|equations"
+    r"(?:table of contents?|contents|(?:list|table|index) of (?:figures|tables|exhibits|illustrations|appendices|equations"
     r"|examples|listings)|figures|tables|exhibits)(?: ?[-–(,]* ?cont(?:inued|'d|\.)?\)?)?:?",
     re.I,
 )
-NAMES_SECTIONS = re.compile("contents|appendices", re.I)
+NAMES_SECTIONS = re.compile("content|appendices", re.I)
 PAGE = re.compile(r"(?:\.\s?\.\s?|…\s?|\t|_{3}\s?)((?:[A-Z]{1,2}|\d{1,3}[A-Z]?)[-–.])?(\d{1,4}|[ivxl]{1,6})$")
 LEADER = re.compile(r"\.\s?\.\s?\.|…|___")
 VALUES = re.compile(r"(?:\t|\.\.\s?)[\d.]*\d\t")
@@ -59,10 +60,12 @@ def remove_contents(pages: list[Page]) -> tuple[list[Removal], list[Bookmark]]:
         early = page.number <= max(FRONT_PAGES, FRONT * len(pages))
         if not (follows or early or any(TITLE.fullmatch(line.text) for line in page.lines)):
             continue
-        rows = [join_across(row) for row in rows_of([line for line in page.lines if line.angle == page.angle])]
+        rows = [join_across(row) for row in rows_of([line for line in _lines(page) if line.angle == page.angle])]
         if listing := _listing(rows, page, follows, early, targets):
+            targets.reached = targets.page(_entry(listing[-1], page))
             top, bottom = listing[0].top, listing[-1].bottom
             page.lines = [x for x in page.lines if x.angle != page.angle or not top <= x.baseline <= bottom]
+            page.regions = [x for x in page.regions if not (isinstance(x, Table) and top <= _middle(x) <= bottom)]
             removed.append(Removal("printed contents", "\n".join(row.text for row in listing), page.number))
             for row in listing:
                 if _is_title(row):
@@ -80,14 +83,24 @@ def remove_index(pages: list[Page]) -> list[Removal]:
         titled = any(INDEX_TITLE.fullmatch(split_number(line.text)[1]) for line in page.lines[:2])
         is_divider = titled and len(page.lines) <= 2 and _is_index(after, LEAST_ENTRIES)
         if is_divider or ((titled or follows) and _is_index(page, LEAST_ENTRIES if titled else 1)):
-            removed.append(Removal("printed index", "\n".join(line.text for line in page.lines), page.number))
-            page.lines = []
+            removed.append(Removal("printed index", "\n".join(line.text for line in _lines(page)), page.number))
+            page.lines, page.regions = [], [region for region in page.regions if not isinstance(region, Table)]
     return removed
 
 
 def _is_index(page: Page, least: int) -> bool:
-    entries = [line.text for line in page.lines if INDEX_ENTRY.search(line.text)]
-    return len(entries) >= max(least, ENTRY_SHARE * len(page.lines)) and not all(map(str.isdigit, entries))
+    lines = _lines(page)
+    entries = [line.text for line in lines if INDEX_ENTRY.search(line.text)]
+    return len(entries) >= max(least, ENTRY_SHARE * len(lines)) and not all(map(str.isdigit, entries))
+
+
+def _lines(page: Page) -> list[Line]:
+    """With those of its tables, since contents and indexes are set in columns too."""
+    return page.lines + [line for region in page.regions if isinstance(region, Table) for line in region.lines]
+
+
+def _middle(table: Table) -> float:
+    return (table.top + table.bottom) / 2
 
 
 class _Targets:
@@ -95,6 +108,7 @@ class _Targets:
 
     def __init__(self, pages: list[Page]) -> None:
         self.pages = pages
+        self.reached = 0  # the page that the last entry so far points to
         self.labelled: dict[str, list[int]] = defaultdict(list)
         for page in pages:
             self.labelled[page.label.replace("–", "-")].append(page.number)
@@ -143,7 +157,10 @@ def _listing(rows: list[Line], page: Page, follows: bool, early: bool, targets: 
     if title is not None:
         return rows[title : last + 1]
     entries = [_entry(rows[index], page) for index in found]
-    pointing = sum(bool(continues and targets.page(entry)) or targets.has_title(entry) for entry in entries)
+    pointing = sum(
+        bool(continues and targets.page(entry) >= max(targets.reached, 1)) or targets.has_title(entry)
+        for entry in entries
+    )
     return rows[0 if continues else first : last + 1] if pointing >= FOUND_SHARE * len(entries) else []
 
 

@@ -10,7 +10,7 @@ from manuals.reading.pdf.authored import Authored
 from manuals.reading.pdf.contents import TITLE as CONTENTS_TITLE
 from manuals.reading.pdf.levels import OUTER_MATTER, TOP_LABELS
 from manuals.reading.pdf.model import Flow, Inset, Passage, Style
-from manuals.reading.pdf.titles import LARGER, SMALLER, prominence, title_key
+from manuals.reading.pdf.titles import LARGER, SMALLER, is_centred, prominence, title_key
 
 MOST_WORDS = 22
 MOST_UNNUMBERED_WORDS = 14
@@ -30,7 +30,7 @@ CONFIRMED_SHARE = 0.5  # of the passages in a style: where this many are known h
 WORDS = re.compile(r"[^\W\d_]{3}")
 NOT_A_TITLE = re.compile(
     r"^.{0,30}[=≤≥∑√]|^(?:notes?|sources?|where|warning|caution)\s*[:,]|^where$"
-    r"|___|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
+    r"|^(?:table|figure) \d|___|https?:|www\.|@|[,;]$|^by [A-Z]\w* [A-Z]\.|\(cont(?:inued|\.|.d)\)",
     re.I,
 )
 
@@ -59,9 +59,10 @@ def mark_headings(flow: Flow, body: Style, evidence: Evidence) -> list[Passage]:
     known |= {id(part) for part in passages if id(part) in authored.named and not _is_contents_title(part)} - cover
     styled = [(i, part) for i, part in shaped if id(part) not in known and _may_be_styled_heading(part, body)]
     styled = [(i, part) for i, part in styled if part.style not in for_text and not _is_sentence(part)]
-    known |= {id(part) for _, part in styled if title_key(part.title) in evidence.listed}
+    unfound = evidence.listed - {title_key(part.title) for part in passages if id(part) in known}
+    known |= {id(part) for _, part in styled if title_key(part.title) in unfound}
     leading = [part for i, part in styled if id(part) not in known and _leads_text(flow, i, body, known)]
-    guessed = _in_heading_styles(leading, [part for _, part in shaped], known, body)
+    guessed = _in_heading_styles(leading, [part for _, part in shaped], passages, known, body)
     headings = _without_omitted(
         [part for part in passages if id(part) in known or id(part) in guessed], guessed, authored
     )
@@ -73,9 +74,12 @@ def mark_headings(flow: Flow, body: Style, evidence: Evidence) -> list[Passage]:
     return headings
 
 
-def _in_heading_styles(leading: list[Passage], shaped: list[Passage], known: set[int], body: Style) -> set[int]:
+def _in_heading_styles(
+    leading: list[Passage], shaped: list[Passage], passages: list[Passage], known: set[int], body: Style
+) -> set[int]:
     """Of the short lines that lead into text, those in a type that this manual uses for headings."""
     uses = Counter(part.style for part in shaped)
+    openings = Counter(part.lines[0].runs[0].style for part in passages if part.role != "caption")
     confirmed = Counter(part.style for part in shaped if id(part) in known)
     leads = Counter(part.style for part in leading)
     found = set()
@@ -84,7 +88,9 @@ def _in_heading_styles(leading: list[Passage], shaped: list[Passage], known: set
         if prominence(style, body) == 2:
             usual = leads[style] >= 2 or style.size >= body.size + LARGER or confirmed[style] > 0
         else:
-            usual = leads[style] >= max(HABIT, CONFIRMED_SHARE * uses[style]) and not (part.number or ":" in part.title)
+            usual = leads[style] >= max(HABIT, CONFIRMED_SHARE * openings[style]) and not (
+                part.number or ":" in part.title
+            )
         if confirmed[style] >= max(2, CONFIRMED_SHARE * uses[style]) or (usual and _is_aligned(part, body)):
             found.add(id(part))
     return found
@@ -282,12 +288,10 @@ def _starts_at_margin(passage: Passage) -> bool:
 
 
 def _is_aligned(passage: Passage, body: Style) -> bool:
-    line, (left, right) = passage.lines[0], passage.margins
-    centred = abs(line.left + line.right - left - right) < 2 * body.size
-    large = passage.style.size >= MUCH_LARGER * body.size
-    return (
-        line.left - left < 4 * body.size or large or (centred and (line.text.isupper() or line.style.size > body.size))
-    )
+    line = passage.lines[0]
+    if line.left - passage.margins[0] < 4 * body.size or passage.style.size >= MUCH_LARGER * body.size:
+        return True
+    return is_centred(passage) and (line.text.isupper() or line.style.size > body.size)
 
 
 def _cover_matter(passages: list[Passage], evidence: Evidence) -> set[int]:
@@ -295,12 +299,14 @@ def _cover_matter(passages: list[Passage], evidence: Evidence) -> set[int]:
     text_page = next((part.page.number for part in passages if len(part.text) > PARAGRAPH), 0)
     cover = set()
     title = title_key(evidence.manual_title)
+    last_page = {(part.number, title_key(part.title)): part.page.number for part in passages if " " in part.number}
     for part, after in pairwise([*passages, *passages[-1:]]):
         page = part.page.number
         if evidence.contents_page and page <= evidence.contents_page <= 2 * COVER_PAGES:
             leads = after.page is part.page and (page == evidence.contents_page or len(after.text) > PARAGRAPH / 2)
             named = id(part) in evidence.authored.named and title_key(part.title) != title
             on_cover = page == 1 != evidence.contents_page or not (leads or named)
+            on_cover |= last_page.get((part.number, title_key(part.title)), 0) > page  # a chapter bound on its own
         else:
             on_cover = page < min(text_page, COVER_PAGES) and not part.number
         repeats = not part.number and len(part.title.split()) > 2 and title_key(part.title) == title

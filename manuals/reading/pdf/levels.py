@@ -4,12 +4,15 @@ import math
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
 from manuals.reading.numbering import LABELS, Number, parse_number, split_number
 from manuals.reading.pdf.model import Passage, Style
+from manuals.reading.pdf.titles import is_centred
 
 TOP_LABELS = ("chapter", "appendix", "annex", "attachment")  # these stand side by side
 ANY_SIZE_LABELS = ("division", "part", "article")  # these hold chapters in some manuals, and divide them in others
+STACKED = 2.5  # times the type size: no text fits between headings this close
 ACRONYM = 5  # letters: a title this short may be in capitals without being set in them
 LOOK_AHEAD = 60  # headings
 OUTER_MATTER = re.compile(
@@ -25,7 +28,8 @@ class Heading:
     number: Number | None
     bookmark: int | None
     depth: int | None  # by its number, or by the numbered headings that look like it; None for "(a)" and the like
-    look: tuple[float, bool, bool, bool]  # greater is more prominent
+    look: tuple[float, bool, bool, bool, bool]  # greater is more prominent
+    holds: frozenset[Style] = frozenset()  # the styles of the same look that are seen to lie under its own
     is_top: bool = False  # it has no number, but stands beside the chapters
 
     @property
@@ -37,6 +41,7 @@ def assign_levels(passages: list[Passage], bookmarked: dict[int, int]) -> None:
     in_capitals = {part.style for part in passages if part.title.isupper() and len(part.title) > ACRONYM}
     headings = [_describe(passage, bookmarked.get(id(passage)), in_capitals) for passage in passages]
     _settle_depths(headings)
+    _settle_ties(headings)
     above: list[Heading] = []
     for index, heading in enumerate(headings):
         keep = _still_open(above, headings[index + 1 : index + LOOK_AHEAD]) if not heading.is_outline_number else 0
@@ -51,7 +56,9 @@ def _describe(passage: Passage, bookmark: int | None, in_capitals: set[Style]) -
     number = parse_number(printed) if passage.number or (printed and not title) else None
     depth = len(number.parts) if number and (number.label or len(number.parts) > 1) else None
     capitals = passage.title.isupper() and (len(passage.title) > ACRONYM or style in in_capitals)
-    return Heading(passage, number, bookmark, depth, (style.size, style.bold, capitals, not style.italic))
+    return Heading(
+        passage, number, bookmark, depth, (style.size, style.bold, capitals, is_centred(passage), not style.italic)
+    )
 
 
 def _settle_depths(headings: list[Heading]) -> None:
@@ -80,6 +87,21 @@ def _settle_depths(headings: list[Heading]) -> None:
             heading.is_top = passage.style in chapter_styles - section_styles or (
                 opens_page and bool(chapter_styles) and bool(OUTER_MATTER.fullmatch(passage.title))
             )
+
+
+def _settle_ties(headings: list[Heading]) -> None:
+    """Of two styles that differ only in face or colour, the upper is the one that is set right above the other."""
+    stacked = Counter(
+        (upper.style, lower.style)
+        for upper, lower in pairwise(heading.passage for heading in headings)
+        if upper.page is lower.page and 0 < lower.lines[0].top - upper.lines[-1].bottom < STACKED * upper.style.size
+    )
+    holds: dict[Style, frozenset[Style]] = defaultdict(frozenset)
+    for (outer, inner), count in stacked.items():
+        if count >= 2 and (inner, outer) not in stacked:
+            holds[outer] |= {inner}
+    for heading in headings:
+        heading.holds = holds[heading.passage.style]
 
 
 def _still_open(above: list[Heading], coming: list[Heading]) -> int:
@@ -126,6 +148,8 @@ def _contains(outer: Heading, inner: Heading, further: list[Heading]) -> bool:
     if outer.is_outline_number and outer.look[0] == inner.look[0]:
         same_type = outer.passage.style == inner.passage.style and outer.look <= inner.look
         return not same_type or (outer.depth or 0) > 2 or (inner.number is not None and inner.number.shape != "I")
+    if outer.look[:2] == inner.look[:2] and inner.passage.style in outer.holds:
+        return True
     if outer.look == inner.look:
         return inner.number is not None or (outer.bookmark is not None and outer.passage.style != inner.passage.style)
     return outer.look > inner.look

@@ -61,8 +61,7 @@ def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) 
 
     figures_in_pages(pages, body)
     tables_in_pages(pages, body)
-    named = {key for entry in bookmarks + listed if (key := title_key(entry.title))}
-    flow = find_titles(find_passages(pages, body), body, spelling, named)
+    flow = find_titles(find_passages(pages, body), body, spelling, bookmarks + listed)
     authored = _authored(path, pages, flow, body, bookmarks, listed)
     contents_page = (contents[0].page or 0) if contents else 0
     evidence = Evidence(authored, {title_key(entry.title) for entry in listed}, contents_page, cover.title)

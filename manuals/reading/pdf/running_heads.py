@@ -7,13 +7,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from typing import TypeGuard
 
 from manuals.reading.blocks import Removal
 from manuals.reading.numbering import roman_value, split_number
 from manuals.reading.pdf.columns import is_prose
 from manuals.reading.pdf.line_numbers import remove_line_numbers
 from manuals.reading.pdf.lines import rows_of
-from manuals.reading.pdf.model import Line, Page, Style
+from manuals.reading.pdf.model import Line, Page, Region, Style
 from manuals.reading.pdf.tables.model import Table
 
 MARGIN = 0.16  # of the page's height, at the top and at the bottom
@@ -86,7 +87,7 @@ def _edges(page: Page, body: Style, banners: set[str]) -> Iterator[list[Candidat
         height = page.sheet.size(angle)[1]
         lines = [x for x in page.lines if x.angle == angle and (not _is_large(x, body) or x.text in banners)]
         rows: list[Row] = [[*row] for row in rows_of(lines)]
-        rows += [[region] for region in page.regions if isinstance(region, Table) and region.angle == angle]
+        rows += [[region] for region in page.regions if _is_grid(region) and region.angle == angle]
         rows.sort(key=lambda row: row[0].bottom)
         for reason, inwards in (("running header", rows), ("running footer", rows[::-1])):
             edge = []
@@ -96,6 +97,11 @@ def _edges(page: Page, body: Style, banners: set[str]) -> Iterator[list[Candidat
                     is_text = _is_text(inwards[index : index + 3], body, distance > TEXT_STARTS * height)
                     edge += [Candidate(page, part, reason, distance, index, is_text) for part in row]
             yield edge
+
+
+def _is_grid(region: Region) -> TypeGuard[Table]:
+    """Some templates draw their header as a small ruled table."""
+    return isinstance(region, Table) and bool(region.ys)
 
 
 def _is_large(line: Line, body: Style) -> bool:

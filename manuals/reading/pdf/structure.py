@@ -56,15 +56,17 @@ class _Tree:
                 yield Tag(max(sections, 1), list(self._marks(element, on_page)))
             elif role not in NO_HEADINGS_INSIDE:
                 if role == "/LBody":
-                    yield Tag(LIST_ITEM, list(self._marks(element, on_page, deep=False)))
+                    yield Tag(LIST_ITEM, self._first_mark(element, on_page))
                 yield from self.tags(element, on_page, sections + (role == "/Sect"))
 
-    def _marks(self, parent: Any, page: int, deep: bool = True) -> Iterator[tuple[int, int]]:
-        for child, on_page in self._children(parent, page) if deep else self._listed(parent, page):
-            if isinstance(child, int):
-                yield on_page, child
-            elif deep:
-                yield from self._marks(child, on_page)
+    def _marks(self, parent: Any, page: int) -> Iterator[tuple[int, int]]:
+        for child, on_page in self._children(parent, page):
+            yield from [(on_page, child)] if isinstance(child, int) else self._marks(child, on_page)
+
+    def _first_mark(self, parent: Any, page: int) -> list[tuple[int, int]]:
+        for child, on_page in self._listed(parent, page):
+            return [(on_page, child)] if isinstance(child, int) else self._first_mark(child, on_page)
+        return []
 
     def _children(self, parent: Any, page: int) -> list[tuple[Any, int]]:
         """None the second time, so that a tree with a loop in it ends."""
@@ -97,7 +99,7 @@ def match_tags(tags: list[Tag], flow: Flow) -> tuple[Outline, set[int]]:
     for tag in tags:
         found = [each for page, mark in tag.marks if (each := _passage_at(mark, passages[page]))]
         if tag.level == LIST_ITEM:
-            items |= set(map(id, found[:1]))
+            items |= set(map(id, found))
         elif found:
             placed += 1
             if heading := next(filter(could_be_named, found), None):

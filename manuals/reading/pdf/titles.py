@@ -1,6 +1,7 @@
 """What could be a heading's number and title: stacked lines are joined, and run-in headings parted from their text."""
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 
 from manuals.reading.numbering import parse_number, split_number
@@ -8,6 +9,7 @@ from manuals.reading.pdf.lines import main_style
 from manuals.reading.pdf.markup import Spelling, as_text
 from manuals.reading.pdf.model import Flow, Line, Passage, Run, Style
 from manuals.reading.pdf.paragraphs import SENTENCE_END
+from manuals.reading.pdf.source import Bookmark
 
 MOST_LINES = 3
 LARGER = 0.75  # points by which type must exceed the body's to look larger
@@ -32,16 +34,25 @@ def prominence(style: Style, body: Style) -> int:
     return int(style.size >= body.size and style._replace(size=body.size) != body)
 
 
-def find_titles(flow: Flow, body: Style, spelling: Spelling, named: set[str]) -> Flow:
+def is_centred(passage: Passage) -> bool:
+    line, (left, right) = passage.lines[0], passage.margins
+    return line.left - left > line.style.size and abs(line.left + line.right - left - right) < 2 * line.style.size
+
+
+def find_titles(flow: Flow, body: Style, spelling: Spelling, bookmarks: list[Bookmark]) -> Flow:
     """Give a number and a title to each passage that is short enough for a heading.
 
-    `named` has the keys of the titles in the bookmarks and the printed contents.
+    The titles of `bookmarks` show where headings begin and end on their pages.
     """
+    on_page: dict[int, set[str]] = defaultdict(set)
+    for bookmark in bookmarks:
+        on_page[bookmark.page] |= {title_key(bookmark.title)} - {""}
     kept: Flow = []
     for whole in flow:
         if not isinstance(whole, Passage) or whole.role in ("footnote", "code"):
             kept.append(whole)
             continue
+        named = on_page[whole.page.number]
         for part in _part_heading(whole, body, named):
             above = kept[-1] if kept else None
             if len(part.lines) <= MOST_LINES:
@@ -90,7 +101,13 @@ def _part_heading(passage: Passage, body: Style, named: set[str]) -> list[Passag
     if end := _run_in_end(first, body, named):
         lead, rest = _cut(first, end)
         lines = [rest, *others]
-    elif others and others[0].text[0].isupper() and first.right < others[0].right and title_key(first.text) in named:
+    elif (
+        named
+        and others
+        and others[0].text[0].isupper()
+        and first.right < others[0].right
+        and title_key(first.text) in named
+    ):
         if title_key(passage.text) in named:
             return [passage]
         lead, lines = first, others
@@ -110,7 +127,8 @@ def _run_in_end(line: Line, body: Style, named: set[str]) -> int:
         if closed and title_key(lead) in named:
             return len(lead)
         if title and " " in number:
-            return len(lead) if lead.endswith("\t") and style.bold else 0
+            # A coding guide sets fields beside "Item 12 — Route". In a sentence, such a lead is a cross-reference.
+            return len(lead) if style.bold and "\t" in line.text[len(lead) - 1 :] else 0
         if title and _is_compound(number) and (closed or lead.endswith("\t")):
             return len(lead)
     # Specifications set "627.03 Materials. Cable shall..." all in one type.

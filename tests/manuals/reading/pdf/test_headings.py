@@ -147,3 +147,63 @@ def test_bookmarks_name_run_in_headings_without_numbers(pdf):
         pdf.canvas.addOutlineEntry(title, title)
         pdf.put(pdf.put(72, y, f"{title}. ", "Helvetica-Bold"), y, "Do as the plans show.")
     assert [title for _, _, title in pdf.headings()] == list(titles)
+
+
+@pytest.mark.parametrize("gap", [0, 8])
+def test_white_heading_on_a_band(pdf, gap):
+    for title in ("2.1 Inlets", "2.2 Ditches"):
+        pdf.canvas.rect(66, 792 - pdf.y - 7, 470, 22, fill=1)
+        pdf.canvas.setFillGray(1)
+        pdf.heading(title)
+        pdf.canvas.setFillGray(0)
+        pdf.y += gap
+        pdf.paragraph()
+    assert pdf.headings() == [(1, "2.1", "Inlets"), (1, "2.2", "Ditches")]
+
+
+def test_heading_in_a_box_of_two_cells(pdf):
+    for number, title in (("Item 43.1", "Main Span"), ("Item 43.2", "Approach Spans")):
+        for left, width, text in ((66, 80, number), (146, 390, title)):
+            pdf.canvas.rect(left, 792 - pdf.y - 7, width, 22)
+            pdf.put(left + 6, pdf.y, text, "Helvetica-Bold", 11)
+        pdf.y += 30
+        pdf.paragraph()
+    assert pdf.headings() == [(1, "Item 43.1", "Main Span"), (1, "Item 43.2", "Approach Spans")]
+
+
+def test_face_that_is_stacked_above_another_holds_it(pdf):
+    for name in ("Open Project", "Close Project"):
+        pdf.paragraph(name, font="Times-Bold", size=12)
+        pdf.section("Purpose", size=12)
+        pdf.section("Remarks", size=12)
+    assert [level for level, _, _ in pdf.headings()] == [1, 2, 2, 1, 2, 2]
+
+
+def test_coloured_headings_that_are_not_bold(pdf):
+    for title, size in (("Drainage", 16), ("Inlets", 13), ("Ditches", 13), ("Paving", 16)):
+        pdf.canvas.setFillColorRGB(0.2, 0.3, 0.6)
+        pdf.paragraph(title, size=size)
+        pdf.canvas.setFillGray(0)
+        pdf.paragraph()
+    assert [level for level, _, _ in pdf.headings()] == [1, 2, 2, 1]
+
+
+def test_notes_do_not_come_between_a_chapter_and_its_first_section(pdf):
+    for title, size in (("4 Hydrology", 14), ("Notes", 14), ("4.1 Rainfall", 12), ("5 Culverts", 14)):
+        pdf.section(title, size=size)
+    assert [(level, title) for level, _, title in pdf.headings()] == [
+        (1, "Hydrology"),
+        (2, "Notes"),
+        (2, "Rainfall"),
+        (1, "Culverts"),
+    ]
+
+
+def test_chapter_title_over_plain_label_and_headings_with_no_text_between(pdf):
+    pdf.paragraph("Chapter 5")
+    pdf.heading("Storm Drains", size=18)
+    for title in ("5.1 Inlets", "5.1.1 Grates"):
+        pdf.paragraph(title, font="Helvetica-Bold", size=12)
+        pdf.y -= 12
+    pdf.paragraph()
+    assert pdf.headings() == [(1, "Chapter 5", "Storm Drains"), (2, "5.1", "Inlets"), (3, "5.1.1", "Grates")]

@@ -65,5 +65,27 @@ def test_last_rows_of_a_table_stay_when_they_repeat(pdf):
 
 def test_headings_that_share_a_phrase_at_the_top_of_some_pages_stay(shared_data):
     document = read_pdf(shared_data / "manuals/pdf/txdot-bridge-coding-guide.pdf")
-    assert {"Item 38", "Item 41"} <= {block.number for block in document.blocks}
+    assert {"Item 10", "Item 38", "Item 41"} <= {block.number for block in document.blocks}
     assert not any(document.page_labels)
+
+
+def test_footer_that_changes_with_each_short_chapter_goes(pdf):
+    labels = ["5-1", "5-2", "6-1", "6-2", "6-3", "7-1"]
+    for label in labels:
+        pdf.paragraph()
+        pdf.put(
+            72, 760, f"{dict(zip('567', ('Culverts', 'Storm Drains', 'Ponds'), strict=True))[label[0]]}, Page {label}"
+        )
+        pdf.new_page()
+    document = pdf.read()
+    assert document.page_labels == labels
+    assert not any("Page" in block.text for block in document.blocks)
+
+
+def test_number_on_every_line_goes(pdf):
+    for page in range(2):
+        for line in range(1, 26):
+            pdf.put(40, 80 + 24 * line, str(25 * page + line))
+            pdf.put(72, 80 + 24 * line, "the contractor shall place the posts as shown on the plans and")
+        pdf.new_page()
+    assert not any(char.isdigit() for text in pdf.texts() for char in text)
