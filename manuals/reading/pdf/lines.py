@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
 
@@ -16,6 +17,7 @@ HIGHEST_ON_BRACKET = 0.8
 SCRIPT_GAP = 0.45
 OVERLAP = 0.6  # a word that lies further inside another was printed over it
 UNEVEN = 0.25  # how far a word of the same size may sit off its line
+HIGHEST_ACCENT = 0.9
 SMALL_CAPITALS = 0.68
 SPACE = 0.11
 LINE_GAP = 1.15  # wider than a justified space, narrower than the gutter between columns
@@ -24,6 +26,9 @@ NARROW_GAP = 0.55
 LOOSE_SPACE = 2.5  # a justified line may stretch its spaces this far
 LOOSE_DIGITS = 0.3  # equation editors set "0.67" as three pieces, a little apart
 
+ACCENTS = dict.fromkeys("~˜∼", "\u0303") | dict.fromkeys("^ˆ∧", "\u0302") | dict.fromkeys("¯‾", "\u0304")
+MOST_ACCENTS = 100  # on a page: more are a drawing made of characters
+SYMBOL = re.compile(r"[A-Za-zΑ-ω][,.]?")
 COLUMN_STARTS = 6  # lines that start at one place
 SPLIT_NUMBER = re.compile(r"\d\.|\.\d|.[)\]]|[(\[].")
 LETTERS = re.compile(r"[A-Za-z][a-z]{2}")
@@ -39,7 +44,7 @@ def find_lines(words: list[Word], angle: int) -> list[Line]:
     """Lines from top to bottom. A wide gap ends one, since another column may lie beyond it."""
     if len(words) == 1:  # as in most cells of a table
         return [_line(words, angle)]
-    rows = _rows(words)
+    rows = _rows(_with_accents(words))
     if len(rows) > 1:
         _attach_scripts(rows)
     gaps = [(row, _gaps(row)) for row in rows if row]
@@ -53,6 +58,20 @@ def find_lines(words: list[Word], angle: int) -> list[Line]:
         cuts = [index for index, wide in found if wide or starts[round(row[index].left)] >= COLUMN_STARTS]
         lines += [_line(row[start:end], angle) for start, end in pairwise([*cuts, len(row)])]
     return lines
+
+
+def _with_accents(words: list[Word]) -> list[Word]:
+    """An equation editor draws the hat or tilde of a symbol as a character of its own, on a line above."""
+    accents = [word for word in words if word.text in ACCENTS][:MOST_ACCENTS]
+    for accent in accents:
+        middle = (accent.left + accent.right) / 2
+        for index, word in enumerate(words):
+            drop = (word.baseline - accent.baseline) / word.style.size
+            if 0 <= drop < HIGHEST_ACCENT and word.left < middle < word.right and SYMBOL.fullmatch(word.text):
+                marked = replace(word, text=word.text[0] + ACCENTS[accent.text] + word.text[1:])
+                words = [other for other in [*words[:index], marked, *words[index + 1 :]] if other is not accent]
+                break
+    return words
 
 
 def _gaps(row: list[Word]) -> list[tuple[int, bool]]:

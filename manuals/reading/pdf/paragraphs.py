@@ -15,6 +15,7 @@ INDENT = 0.8
 CHARACTER_WIDTH = 0.6  # a generous average
 INLINE_PICTURE = 3.2  # an icon or a fraction in a sentence pushes its line down this far
 
+STRAY = 3  # characters: the piece of a formula that stands above its line
 FOOTNOTE_ZONE = 0.6  # of the page's height
 SEPARATOR_LENGTHS = (36, 260)  # points: the short rule above footnotes
 BULLETS = "❍❑❒⬧⧫⬥★⇨•●○◦▪■□◆♦◊❖➢►▶‣⁃·∙⋅✓→"
@@ -240,7 +241,12 @@ def join_continuations(flow: Flow) -> Flow:
         if isinstance(part, Inset):
             interrupted = True
         elif part.role == "footnote":
-            if note and note.page is not part.page and not _is_marked(part) and not MARKER.match(part.text):
+            if (
+                note
+                and note.page.number >= part.page.number - 1
+                and not _is_marked(part)
+                and not MARKER.match(part.text)
+            ):
                 note.continuation += part.lines
                 continue
             note = part
@@ -258,9 +264,9 @@ def join_continuations(flow: Flow) -> Flow:
 
 
 def _floats(part: Passage, before: Passage) -> bool:
-    """Whether it is in the small type of a table's notes or a figure's labels, and cuts into a sentence."""
+    """Whether it is in the small type of a table's notes or a figure's labels, or a stray, and cuts into a sentence."""
     last = (before.continuation or before.lines)[-1]
-    small = part.role != "heading" and part.style.size < last.style.size - 0.5
+    small = part.role != "heading" and (part.style.size < last.style.size - 0.5 or len(part.text) <= STRAY)
     return small and is_prose(last) and not SENTENCE_END.search(last.text) and last.text[-1] != ";"
 
 

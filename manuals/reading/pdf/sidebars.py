@@ -72,7 +72,7 @@ def _on_panel(panel: Box, panels: list[Box], lines: list[Line], page: Page) -> l
     beside = [line for line in level if line.right < left or line.left > right]
     if min(prose, sum(map(is_prose, beside))) >= LEAST_LINES:
         return inside
-    if bottom - top > TALLEST_BOX * page.sheet.size(page.angle)[1] or not _is_remark(inside):
+    if beside or bottom - top > TALLEST_BOX * page.sheet.size(page.angle)[1] or not _is_remark(inside):
         return []
     widths = [line.right - line.left for line in _without(lines, inside) if is_prose(line)]
     if len(widths) < LEAST_LINES or any(_adjoins(panel, other) for other in panels):
@@ -132,6 +132,8 @@ def _is_note(stack: list[Line], lines: list[Line], body: Style) -> bool:
     if len(stack) < LEAST_LINES or sum(len(line.text.split()) for line in stack) < NOTE_WORDS:
         return False
     if not any(line.text[0].islower() for line in stack) or not SENTENCE_END.search(stack[-1].text):
+        return False
+    if any(line.text.endswith(":") for line in stack[1:]):  # terms, each beside its definition
         return False
     if CAPTION.match(stack[0].text) or (stack[-1].style.bold and stack[-1].style.size >= body.size):
         return False

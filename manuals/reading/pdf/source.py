@@ -4,6 +4,7 @@ pdf-oxide is the fast reader. PDFium decides whether a file opens, and reads any
 Characters are taken one by one, because pdf-oxide's spans run table cells together and drop repeated digits.
 """
 
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -25,6 +26,7 @@ from manuals.reading.pdf.model import Sheet
 MAX_PAGES = 10_000
 DAMAGED = "This PDF is damaged or incomplete, or it is not a PDF. Save or download it again."
 TAIL_BYTES = 1 << 16  # the end marker may be followed by padding or a signature
+PAGES_PER_OPENING = 300  # the readers keep about 0.2 MB of each page until the file is closed
 MARK_SAMPLE = 25  # a tagged page has a mark on one character in this many, at least
 
 
@@ -67,17 +69,22 @@ class Bookmark(NamedTuple):
 class Source:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.pdfium = _open(path)
+        self._load()
+
+    def _load(self) -> None:
+        self._pages_read = 0
+        self.pdfium = _open(self.path)
         self.oxide: Any = None
         self._loaded: tuple[int, Any] = (-1, None)
         with _oxide_may_fail():
-            self.oxide = pdf_oxide.PdfDocument(str(path))
+            self.oxide = pdf_oxide.PdfDocument(str(self.path))
 
     def __len__(self) -> int:
         return len(self.pdfium)
 
     def close(self) -> None:
         self.pdfium.close()
+        self.oxide = None
 
     def page(self, index: int) -> Any:
         """PDFium's page, which stays open until another is asked for."""
@@ -92,6 +99,11 @@ class Source:
         return self._loaded[1]
 
     def content(self, index: int) -> Content:
+        if self._pages_read == PAGES_PER_OPENING:
+            self.close()
+            gc.collect(0)  # PDFium's wrappers form cycles, and collection is off while a file is read
+            self._load()
+        self._pages_read += 1
         page = self.page(index)
         _complaints.messages.clear()
         sheet = Sheet(*page.get_bbox(), page.get_rotation())  # type: ignore[call-arg]

@@ -56,3 +56,10 @@ def test_rotated_page_is_read_and_boxed_as_displayed(pdf):
 )
 def test_font_codes_become_characters(codes, family, text):
     assert readable(codes, family) == text
+
+
+def test_accent_above_a_symbol_stays_on_it(pdf):
+    x = pdf.put(72, 200, "The adjusted skew ")
+    pdf.put(x + 1, 194, "~")
+    pdf.put(pdf.put(x, 200, "G", "Helvetica-Oblique"), 200, " is used.")
+    assert pdf.texts() == ["The adjusted skew G\u0303 is used."]

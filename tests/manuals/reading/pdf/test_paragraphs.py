@@ -89,3 +89,22 @@ def test_web_address_that_wraps_stays_whole(pdf):
         "The rainfall maps for all the counties are kept at https://example.org/maps/", "rainfall for all to see."
     )
     assert "https://example.org/maps/rainfall for" in pdf.texts()[0]
+
+
+def test_column_of_prose_is_not_mixed_with_the_table_beside_it(pdf):
+    lines = [f"the {word} line of the text runs on beside the table" for word in ("upper", "lower") * 6]
+    pdf.paragraph(*lines)
+    for row in range(14):
+        pdf.put(330, 97 + 9.7 * row, str(40 + row), size=8)
+        pdf.put(510, 97 + 9.7 * row, f"{3 - row / 10:.3f}", size=8)
+    assert pdf.texts()[0] == " ".join(lines)
+
+
+def test_list_beside_a_sidebar_keeps_its_bullets(pdf):
+    pdf.canvas.rect(66, 610, 220, 95)
+    pdf.paragraph(*["a remark that is set on the panel"] * 6)
+    for item in range(3):
+        pdf.y = 100 + 30 * item
+        pdf.put(300, pdf.y, "•")
+        pdf.paragraph("Check the cover over each of the pipes and", "see that it is enough for the traffic.", x=322)
+    assert [block.html.count("<li>Check") for block in pdf.read().blocks if block.kind != "aside"] == [3]

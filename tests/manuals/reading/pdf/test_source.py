@@ -83,3 +83,8 @@ def test_worker_that_dies_gives_a_refusal(pdf, monkeypatch):
     long_manual(pdf)
     with pytest.raises(Refusal, match="stopped part-way"):
         pdf.read()
+
+
+def test_long_file_reads_the_same_when_it_is_opened_again_to_free_memory(pdf, monkeypatch):
+    monkeypatch.setattr("manuals.reading.pdf.source.PAGES_PER_OPENING", 5)
+    assert long_manual(pdf) == pdf.texts()
