@@ -107,7 +107,8 @@ def _read(image: Image.Image, turn: int) -> Reading:
     for element in ElementTree.fromstring(_tesseract(reading.image)).iterfind(".//*[@class='ocr_par']/*"):
         facts = _facts(element)
         words = [word for word in map(_word, element) if word.text]
-        if "textangle" in facts:
+        left, top, right, bottom = facts["bbox"]
+        if "textangle" in facts or (len(words) > 1 and bottom - top > right - left):
             reading.sideways += sum(len(word.text) for word in words)
         elif words:
             slope, offset = facts.get("baseline", (0, 0))

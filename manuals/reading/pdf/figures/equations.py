@@ -19,7 +19,8 @@ OPERATOR = re.compile(r"[=≈≅≤≥<>+−×⋅·-]")
 NUMBER = re.compile(
     r"(?:[(\[] ?(?i:eq\w*\.? ?)?|(?i:eq\w*\.? ?))[A-Z]?[-–.]?\d+[A-Z]?(?:[-–.‑]\d+)* ?[a-z]?(?: ?[)\]])?"
 )
-TOTAL = re.compile(r"[\d,.]{4,}")  # under a column of sums
+VALUE = re.compile(r"[\d,. ]{3,}")
+MOST_VALUES = 3  # that stand alone. More are the cells of a table.
 SIGN = re.compile(f"{RELATION.pattern}|{UNWRITABLE.pattern}")
 HINT = re.compile(rf"{SIGN.pattern}|\((?:\d+[-–.])?\d\d?[a-z]?\)|\b[Ee]q")  # that a page may have equations
 WORD = re.compile(r"[A-Za-z]{4,}")
@@ -30,7 +31,7 @@ MOST_WORDS = 2  # in an equation that stays text: "log", "max" and units are sho
 REACH = 2.5  # between the pieces of one equation
 NEAR = 0.35  # above or below an equation, for a piece without words
 SCRIPT = 0.85
-BAR_REACH = 0.75  # from a fraction's bar to its halves
+BAR_REACH = 0.9  # from a fraction's bar to its halves
 TALLEST = 10
 THICKEST_BAR = 1.6  # points
 
@@ -132,7 +133,7 @@ def _joins(part: Part, box: Box, size: float) -> bool:
         return False
     if len(part.phrases) > 1 or down < -size / 2:
         return True
-    is_total = down > 0 and phrase.style.size == size and TOTAL.fullmatch(phrase.text)
+    is_total = down > 0 and phrase.style.size == size and VALUE.fullmatch(phrase.text)  # under a column of sums
     return down < NEAR * size and not (is_total or LOWER_CASE_WORD.search(phrase.text) or NUMBER.fullmatch(phrase.text))
 
 
@@ -157,6 +158,11 @@ def _is_unwritable(pieces: list[Phrase]) -> bool:
         return False
     if any(UNWRITABLE.search(piece.text) or ACCENT.search(piece.text) for piece in pieces):
         return any(OPERATOR.search(piece.text) for piece in pieces)
+    if (
+        sum(bool(VALUE.fullmatch(piece.text)) for piece in pieces if piece.style.size >= pieces[0].style.size)
+        > MOST_VALUES
+    ):
+        return False
     if len(pieces) == 1 or sum(len(WORD.findall(piece.text)) for piece in pieces) > 2 * MOST_WORDS:
         return False
     return len(lines_of(pieces)) > 1

@@ -42,7 +42,7 @@ WHOLE_PAGE = 0.8  # of its area
 WIDE_PROSE = 18  # times the type size: a legend or the text in a flow chart's box is narrower
 MANY_LINES = 5  # make running text of a narrow paragraph too
 SPARSE = 1 / 12  # of a figure's area may be sentences
-LEAST_PLAIN = 5  # lines and boxes in a figure that has nothing else, such as a bar chart
+LEAST_PLAIN = 2  # lines and boxes, besides its frame, in a figure that has nothing else, such as a bar chart
 LEAST_SHAPES = 3  # in a drawing without a caption, unless it has a long one
 FILLED_SHARE, FILLED_CELLS = 0.4, 4  # a table has text in this many of its cells, and a chart's grid in fewer
 
@@ -70,8 +70,7 @@ class Finder:
         self.shapes = [box for box in marks.shapes if not self._is_backdrop(box)]
         tables = [region for region in page.regions if isinstance(region, Table)]
         self.frames = [(frame, caption) for caption in self.figure_captions if (frame := self._frame(caption, marks))]
-        self.grids = [table for table in tables if self._is_grid(table)]
-        self.tables = [box_around([table]) for table in tables if not any(table is grid for grid in self.grids)]
+        self.tables = [box_around([table]) for table in tables if not self._is_grid(table)]
         self.plain = [box for box in marks.plain if not self._is_backdrop(box)]
         for table in self.tables:
             self.plain = [box for box in self.plain if not holds(table, box, TOUCHING)]
@@ -100,8 +99,10 @@ class Finder:
 
     def _is_backdrop(self, box: Box) -> bool:
         """A page background, a watermark, a scan under its text layer, or an ornament in the margin."""
+        if box[2] - box[0] < self.paper[2] / 2:
+            return False
         if box[3] < MARGIN * self.paper[3] or box[1] > (1 - MARGIN) * self.paper[3]:
-            return width(box) > self.paper[2] / 2 and height(box) < SMALLEST
+            return height(box) < SMALLEST
         return area(box) > WHOLE_PAGE * area(self.paper) and any(
             holds(box, phrase.box) and not self._in_margin(phrase.box) for phrase in self.phrases
         )
@@ -163,7 +164,7 @@ class Finder:
             return True
         if any(holds(box, shape, TOUCHING) and _spans(shape, box, 1 / 3) for shape in self.shapes):
             return sum(cells) < 2 * FILLED_SHARE * len(cells) or sum(cells) < FILLED_CELLS
-        prose = sum(len(line.text) for row in table.rows for cell in row for line in cell.lines) > area(box) / 400
+        prose = sum(len(line.text) for line in table.lines) > area(box) / 400
         return not prose and sum(cells) < max(FILLED_CELLS, FILLED_SHARE * len(cells))
 
     def _patches(self) -> list[Box]:
@@ -215,15 +216,25 @@ class Finder:
                 if not any(holds(patch, phrase.box) for patch in drawings):
                     sizes[phrase.style.size] += len(phrase.text)
         body = max(SMALLEST_BODY, max(sizes, key=sizes.__getitem__, default=0))
+        diagrams = [patch for patch in drawings if self._is_diagram(patch)]
         for first, lines in paragraphs.items():
             box = union(line.box for line in lines)
             sentence = lines[-1].text.endswith((".", ":")) or len(lines) > 1
             wide = width(box) > WIDE_PROSE * first.style.size or len(lines) >= MANY_LINES
             is_note = first.style.size < body - 0.5 or not (sentence and wide)
             reach = CAPTIONED_LABEL_REACH if first.style.size < body - 0.5 or not sentence else -TOUCHING
-            if is_note and any(gap(patch, box) < reach for patch in drawings):
+            if (is_note and any(gap(patch, box) < reach for patch in drawings)) or any(holds(d, box) for d in diagrams):
                 for line in lines:
                     line.role = "label"
+
+    def _is_diagram(self, patch: Box) -> bool:
+        """Whether it has a caption at its edge, and far more drawing than prose."""
+        prose = [phrase.box for phrase in self.phrases if phrase.role == "prose" and holds(patch, phrase.box)]
+        return (
+            any(0 < gap(patch, caption[0].box) < SMALLEST for caption in self.figure_captions)
+            and sum(map(area, prose)) < SPARSE * area(patch)
+            and sum(holds(patch, shape) for shape in self.shapes) >= LEAST_SHAPES
+        )
 
     def _has_art(self, box: Box) -> bool:
         return any(holds(box, mark) for mark in self.art)
@@ -254,7 +265,7 @@ class Finder:
             if not on_side or distance > CAPTION_REACH:
                 continue
             has_art = self._has_art(patch)
-            if not has_art and (not self._is_part(patch) or sum(holds(patch, box) for box in self.plain) < LEAST_PLAIN):
+            if not has_art and (not self._is_part(patch) or not self._is_more_than_a_frame(patch)):
                 continue
             upper, lower = sorted((patch, words), key=lambda box: box[1])
             between = (min(patch[0], words[0]), upper[3], max(min(patch[2], words[2]), patch[0]), lower[1])
@@ -262,6 +273,12 @@ class Finder:
             if len(blocking) <= (has_art and distance < PART_REACH):  # a line may credit the source
                 claims.append((distance + max(0, gap_across(patch, words)) + PART_REACH * len(blocking), patch))
         return min(claims, default=None)
+
+    def _is_more_than_a_frame(self, patch: Box) -> bool:
+        """A listing in a frame stays text, though its caption calls it a figure."""
+        interior = (patch[0] + TOUCHING, patch[1] + TOUCHING, patch[2] - TOUCHING, patch[3] - TOUCHING)
+        inner = [box for box in self.plain if gap(box, interior) < 0 and width(box) < width(interior)]
+        return len(inner) >= LEAST_PLAIN
 
     def _stands_alone(self, box: Box) -> bool:
         if self._in_margin(box) and height(box) < 2 * SMALLEST:
@@ -337,11 +354,6 @@ class Finder:
 
     def _figure(self, draft: Draft) -> Figure:
         figure = Figure(*draft.box, self.page.angle, lines_of(draft.labels), lines_of(draft.caption, " "))
-        for grid in self.grids:
-            box = box_around([grid])
-            if area(common(box, draft.box)) > area(box) / 2 and any(grid is region for region in self.page.regions):
-                self.page.regions = [region for region in self.page.regions if region is not grid]
-                figure.lines += [line for row in grid.rows for cell in row for line in cell.lines]
         figure.upright = draft.caption[0].angle if draft.caption else self.page.angle
         figure.caption_above = bool(draft.caption) and draft.caption[0].box[1] < draft.box[1]
         lengths = [picture.length for picture in self.pictures if holds(draft.box, picture.box)]

@@ -15,6 +15,7 @@ from manuals.reading.pdf.model import Sheet
 
 DEEPEST_FORM = 8
 TILE = 12  # points. Hatching comes as thousands of pictures this small, of which only the place matters.
+SPECK = 2  # points: word processors draw each corner of each cell as a path of its own
 LONGEST_CLIP = 12  # segments: a picture is cropped by a rectangle, perhaps with round corners
 BOX_STEPS = 12  # enough for a rectangle with round corners
 
@@ -36,13 +37,19 @@ def read_marks(page: Any, paths: list[dict[str, Any]], sheet: Sheet, angle: int)
     cos, sin, dx, dy = sheet.turn(angle)
     paper = (0, 0, *sheet.size(angle))
     for path in paths:
+        x, y, across, up = path["bbox"]
+        if across < SPECK and up < SPECK:
+            continue
         fill = path["fill_color"]
         if path["stroke_color"] is None and fill is not None and min(fill) > WHITE:
             continue
-        x, y, across, up = path["bbox"]
         left, top = x * cos + y * sin - dx, x * sin - y * cos - dy
         right, bottom = left + across * cos + up * sin, top + across * sin - up * cos
-        box = (min(left, right), min(top, bottom), max(left, right), max(top, bottom))
+        if left > right:
+            left, right = right, left
+        if top > bottom:
+            top, bottom = bottom, top
+        box = (left, top, right, bottom)
         if holds(paper, box):
             is_shape = across > STRAIGHT and up > STRAIGHT and _is_shape(path["operations"], across, up)
             (marks.shapes if is_shape else marks.plain).append(box)
@@ -70,11 +77,11 @@ def read_pictures(page: Any, sheet: Sheet, angle: int) -> list[Picture]:
     paper = (sheet.left, sheet.bottom, sheet.right, sheet.top)
     pictures = []
     for box, length in found:
-        x0, y0, x1, y1 = shown = common(box, paper)
-        if area(shown):
-            left, right = sorted((x0 * cos + y0 * sin - dx, x1 * cos + y1 * sin - dx))
-            top, bottom = sorted((x0 * sin - y0 * cos - dy, x1 * sin - y1 * cos - dy))
-            pictures.append(Picture((left, top, right, bottom), length))
+        x0, y0, x1, y1 = box if holds(paper, box, 0) else common(box, paper)
+        if x0 < x1 and y0 < y1:
+            left, right = x0 * cos + y0 * sin - dx, x1 * cos + y1 * sin - dx
+            top, bottom = x0 * sin - y0 * cos - dy, x1 * sin - y1 * cos - dy
+            pictures.append(Picture((min(left, right), min(top, bottom), max(left, right), max(top, bottom)), length))
     return pictures
 
 

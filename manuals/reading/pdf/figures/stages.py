@@ -3,7 +3,7 @@
 from typing import Any
 
 from manuals.reading.pdf.drawings import Drawing
-from manuals.reading.pdf.figures.boxes import area, holds
+from manuals.reading.pdf.figures.boxes import area, common, holds
 from manuals.reading.pdf.figures.equations import HINT, find_equations, mark_equations
 from manuals.reading.pdf.figures.finding import Finder
 from manuals.reading.pdf.figures.marks import Marks, read_marks, read_type_boxes
@@ -13,6 +13,7 @@ from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrase
 from manuals.reading.pdf.figures.pictured import read_pasted_text
 from manuals.reading.pdf.model import Flow, Page, Style, Word, box_around
 from manuals.reading.pdf.source import Source
+from manuals.reading.pdf.tables.model import Table
 
 LEAST_PICTURED = 1500  # square points of pixels: room for a few words
 
@@ -27,7 +28,7 @@ def figures_on_page(source: Source, page: Page, drawing: Drawing, words: dict[in
     if page.scan == "read":
         marks.pictures = []
     text = " ".join([word.text for turned in words.values() for word in turned])
-    has_figures = marks.pictures or marks.shapes or (marks.plain and FIGURE_WORD.search(text))
+    has_figures = marks.pictures or marks.shapes or ((marks.plain or page.scan) and FIGURE_WORD.search(text))
     has_equations = HINT.search(text)
     if not has_figures and not has_equations:
         return
@@ -40,10 +41,22 @@ def figures_on_page(source: Source, page: Page, drawing: Drawing, words: dict[in
         box = box_around([figure])
         pixels = sum(area(picture.box) for picture in marks.pictures if picture.length and holds(box, picture.box))
         figure.file = source.path if pixels > LEAST_PICTURED else None
+        _absorb_grids(figure, page)
         page.regions.append(figure)
     if gone := {id(word) for _, taken in found for phrase in taken for word in phrase.words}:
         for angle, turned in words.items():
             words[angle] = [word for word in turned if id(word) not in gone]
+
+
+def _absorb_grids(figure: Figure, page: Page) -> None:
+    """The grid of a chart and the bars of a fraction may have been taken for tables."""
+    box = box_around([figure])
+    for table in [region for region in page.regions if isinstance(region, Table)]:
+        grid = box_around([table])
+        if area(common(grid, box)) > area(grid) / 2:
+            page.regions = [region for region in page.regions if region is not table]
+            figure.lines += table.lines
+            figure.left, figure.top, figure.right, figure.bottom = box_around([figure, table])
 
 
 def _left_over(phrases: list[Phrase], found: Found, page: Page) -> list[Phrase]:
