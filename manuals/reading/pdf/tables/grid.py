@@ -12,6 +12,7 @@ from manuals.reading.blocks import Box
 
 TOLERANCE = 3  # points: lines this close are one line, and ends this close meet
 SHORTEST_RULE = 6
+NARROWEST = 7  # an empty column or row that is narrower lies between the two lines of a double rule
 MOST_CROSSINGS = 20_000  # more is graph paper or a map
 
 
@@ -82,8 +83,19 @@ def find_grids(boxes: list[Box]) -> list[Grid]:
                 crossed |= group[0]
                 posts += group[1]
             groups.append((crossed, posts))
-    grids = [_grid(sorted(crossed), sorted(posts)) for crossed, posts in groups]
+    grids: list[Grid] = []
+    for grid in sorted((_grid(sorted(crossed), sorted(posts)) for crossed, posts in groups), key=lambda x: x.ys[0]):
+        if grids and _is_stacked(grids[-1], grid):
+            above = grids.pop()
+            grid = _grid(above.level + grid.level, above.upright + grid.upright)
+        grids.append(grid)
     return sorted((grid for grid in grids if len(grid.xs) > 2 and len(grid.ys) > 1), key=lambda grid: -len(grid.level))
+
+
+def _is_stacked(above: Grid, below: Grid) -> bool:
+    """A double rule under a header parts its grid from that of the body."""
+    sides = abs(above.xs[0] - below.xs[0]) + abs(above.xs[-1] - below.xs[-1])
+    return 0 < below.ys[0] - above.ys[-1] < NARROWEST and sides < TOLERANCE and len(above.xs) == len(below.xs)
 
 
 def _grid(level: list[Rule], upright: list[Rule]) -> Grid:

@@ -8,6 +8,7 @@ from manuals.reading.pdf.tables.columns import Column
 from manuals.reading.pdf.tables.grid import Rule
 from manuals.reading.pdf.tables.model import Cell, Row
 from manuals.reading.pdf.tables.pieces import VALUE, Piece, Strip, cell_lines
+from manuals.reading.pdf.tables.rows import INTERLEAVED, WIDEST_LEADING
 
 MOST_HEADER_ROWS = 4
 MOST_HEADER_STRIPS = 7
@@ -42,15 +43,19 @@ def is_bold(row: Row) -> bool:
 
 def count_header_strips(strips: list[Strip], rules: list[Rule]) -> int:
     count = _header_strips(strips, rules)
-    while count and len(strips[count - 1].pieces) == 1 and _starts_cell(strips[count - 1], strips[count]):
+    while count and len(strips[count - 1].pieces) == 1 and starts_cell(strips[count - 1], strips[count]):
         count -= 1
     return count
 
 
-def _starts_cell(strip: Strip, below: Strip) -> bool:
-    """Whether it is the first line of a wrapped cell, in a row whose other cells are set at the bottom."""
-    left = strip.pieces[0].left
-    return not strip.bold and any(abs(piece.left - left) < 1 and piece.text[0].islower() for piece in below.pieces)
+def starts_cell(strip: Strip, below: Strip) -> bool:
+    """Whether it is the first line of a wrapped cell, in a row whose other cells are centred or set at the bottom."""
+    gap, left = (below.baseline - strip.baseline) / strip.size, strip.pieces[0].left
+    if strip.bold or gap > WIDEST_LEADING:
+        return False
+    if gap < INTERLEAVED and any(piece.is_value for piece in below.pieces):
+        return True
+    return any(abs(piece.left - left) < 1 and piece.text[0].islower() for piece in below.pieces)
 
 
 def _header_strips(strips: list[Strip], rules: list[Rule]) -> int:
@@ -58,6 +63,8 @@ def _header_strips(strips: list[Strip], rules: list[Rule]) -> int:
     top = strips[: min(MOST_HEADER_STRIPS + 1, len(strips))]
     start = next(index for index, strip in enumerate(strips) if len(strip.pieces) > 1)
     figures = [index for index, strip in enumerate(top) if any(piece.is_value for piece in strip.pieces[1:])]
+    if is_underlined(strips[start], rules) and start + 1 < len(strips):
+        return start + 1
     labels = [strip.pieces[0] for strip in strips[start : start + 2]]
     if not strips[start].bold and labels[0].is_value and not labels[-1].text[0].isalpha():
         return start
@@ -84,6 +91,14 @@ def _header_strips(strips: list[Strip], rules: list[Rule]) -> int:
 
 def _second_column(strips: list[Strip]) -> float:
     return max(strips, key=lambda strip: len(strip.pieces)).pieces[1].left
+
+
+def is_underlined(strip: Strip, rules: list[Rule]) -> bool:
+    under = [rule for rule in rules if 0 < rule.at - strip.baseline < strip.size / 3]
+    return len(strip.pieces) > 1 and all(
+        not piece.is_value and any(abs(x.start - piece.left) + abs(x.end - piece.right) < strip.size for x in under)
+        for piece in strip.pieces
+    )
 
 
 def full_rules(strips: list[Strip], rules: list[Rule]) -> list[Rule]:

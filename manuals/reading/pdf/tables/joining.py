@@ -68,12 +68,15 @@ def _is_notice(part: Passage | Inset) -> bool:
     return isinstance(part, Passage) and len(part.text) < LONGEST_NOTICE and bool(CONTINUED.search(part.text))
 
 
-def _is_note(part: Passage | Inset, table: Table, last: Inset) -> bool:
+def _is_note(part: Passage | Inset, last: Inset) -> bool:
     """Small print under the table."""
+    assert isinstance(last.region, Table)
     if not isinstance(part, Passage) or part.page is not last.page or part.role in ("heading", "caption"):
         return False
     return (
-        part.role == "footnote" or part.style.size < table.lines[-1].style.size or part.text.startswith(("Note", "*"))
+        part.role == "footnote"
+        or part.style.size < last.region.lines[-1].style.size
+        or part.text.startswith(("Note", "*"))
     )
 
 
@@ -84,18 +87,26 @@ def _continues(table: Table, last: Inset, between: Flow, inset: Inset) -> bool:
         return False
     if len(table.xs) != len(following.xs) and not same_columns(table, following):
         return False
-    if not all(_is_notice(part) or _is_note(part, table, last) for part in between):
+    if not all(_is_notice(part) or _is_note(part, last) for part in between):
         return False
-    repeated, top = _repeated(table, following), following.rows[0]
-    if following.header > repeated and sum(bool(cell.lines) for cell in top) * 2 > len(top):
-        stands_out = is_bold(top) and not is_bold(table.rows[-1])
-        wordy = not any(VALUE.fullmatch(cell.text) for cell in top)
-        if repeated or stands_out or (wordy and not is_bold(table.rows[0])):
-            return False  # its own headings make it another table
+    repeated = _repeated(table, following)
+    if 0 < repeated < table.header or _has_own_header(table, following, repeated):
+        return False
     if any(map(_is_notice, between)):
         return True
     cut_off = bool(between) or last.region.bottom > LOWER_PART * last.page.sheet.size(table.angle)[1]
     return bool(repeated) or (cut_off and same_columns(table, following))
+
+
+def _has_own_header(table: Table, following: Table, repeated: int) -> bool:
+    """Under other headings its values mean something else, even if its caption says "continued"."""
+    for row in following.rows[repeated : following.header]:
+        if sum(bool(cell.lines) for cell in row) * 2 > len(row):
+            stands_out = is_bold(row) and not is_bold(table.rows[-1])
+            wordy = not any(VALUE.fullmatch(cell.text) for cell in row)
+            if repeated or stands_out or following.header > 1 or (wordy and not is_bold(table.rows[0])):
+                return True
+    return False
 
 
 def _repeated(table: Table, following: Table) -> int:

@@ -7,8 +7,8 @@ from manuals.reading.pdf.tables.columns import Column, covered, find_columns, ne
 from manuals.reading.pdf.tables.grid import Rule, level_rules
 from manuals.reading.pdf.tables.headers import count_header_strips, full_rules, header_rows
 from manuals.reading.pdf.tables.model import Table
-from manuals.reading.pdf.tables.pieces import Piece, Strip
-from manuals.reading.pdf.tables.rows import body_rows
+from manuals.reading.pdf.tables.pieces import SCRIPT_SIZE, Piece, Strip
+from manuals.reading.pdf.tables.rows import INTERLEAVED, body_rows
 
 MANY_COLUMNS = 12  # nothing but a table of figures has rows like these
 MOST_ASTRAY = 0.03  # of the values may share a cell or lie across columns before the picture is shown instead
@@ -70,4 +70,10 @@ def _is_faithful(body: list[Strip]) -> bool:
         values += len(figures)
         astray += sum(piece.first < piece.last for piece in figures)
         astray += sum(before.last >= after.first for before, after in pairwise(figures))
-    return astray <= MOST_ASTRAY * values
+    # An exponent that stands too high for its line, or a fraction, would be put in a cell of its own.
+    stacked = any(
+        below.baseline - above.baseline < INTERLEAVED * below.size and above.size < SCRIPT_SIZE * below.size
+        for above, below in pairwise(body)
+        if above.pieces[0].is_value
+    )
+    return not stacked and astray <= MOST_ASTRAY * values

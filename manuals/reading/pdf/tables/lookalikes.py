@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from dataclasses import dataclass
 from itertools import pairwise
 
 from manuals.reading.numbering import split_number
@@ -26,6 +27,7 @@ PAGE_LABEL = re.compile(r"(?:[A-Z]|[1-9]\d?)[-–]\d{1,3}")
 CONTENTS_HEADING = re.compile(r"\b(?:page|contents)\b|(?:^| )(?:\d+|[ivx]+)$", re.I)
 QUANTITY = re.compile(r"[<>≤≥$]? ?\d.{0,13}")
 NAMED_PART = re.compile(r"[A-Z][a-z]+ \d[\w.]* ?[-–—] ?[A-Z]")
+LISTED = re.compile(r"(?:Table|Figure|Exhibit) [A-Z]?[-–.]?\d")
 CODE = re.compile(r"[;#{}]|\[[A-Z]|//|\*\*")
 WORD = re.compile(r"[^\W\d]{3}")
 
@@ -38,7 +40,8 @@ def is_tabular(strip: Strip) -> bool:
     if len(pieces) == 2 and pieces[0].words[0].style.size < SCRIPT_SIZE * strip.size:
         return False  # a footnote
     if len(pieces) == 2 and (_is_marker(pieces[0]) or EQUATION_NUMBER.fullmatch(pieces[1].text)) and not strip.bold:
-        return pieces[1].is_value and pieces[0].is_value
+        far = _is_marker(pieces[0]) and pieces[1].left - pieces[0].right > NUMBER_GAP * strip.size  # a code, no list
+        return far or (pieces[1].is_value and pieces[0].is_value)
     return not any(piece.text[0] == "=" or piece.text[-1] == "=" for piece in pieces[:3])
 
 
@@ -61,28 +64,35 @@ def _is_marker(piece: Piece) -> bool:
     return bool(match and match.end() >= len(piece.text)) or (len(piece.text) == 1 and not piece.text.isalnum())
 
 
-def is_table(table: Table, strips: list[Strip], captioned: bool, ruled: bool) -> bool:
-    """`ruled` is whether it has rules across, both inside and at its top or bottom."""
+@dataclass(frozen=True, slots=True)
+class Signs:
+    """What says that a stretch of a page is a table, besides its alignment."""
+
+    captioned: bool
+    ruled: bool  # across, both inside and at its top or bottom
+    underlined: bool  # each heading
+
+
+def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
     rows = [row for row in table.rows[table.header :] if sum(bool(cell.lines) for cell in row) > 1]
-    pieces = [piece for strip in strips if len(strip.pieces) > 1 for piece in strip.pieces]
     headings = [cell.text for row in table.rows[: table.header] for cell in row if cell.lines]
     headed = len(headings) > 1 and any(map(WORD.search, headings))
-    named = captioned or (headed and not CONTENTS_HEADING.search(headings[-1]))
-    if not rows or sum(bool(CAPTION.match(f"{row[0].text} A")) for row in rows) * 2 >= len(rows):
+    if not rows or _is_printed_contents(rows, strips, headings[-1] if headed else "", signs):
         return False
-    if (not captioned and _has_page_labels(strips)) or (not named and _is_contents(rows)):
-        return False
+    pieces = [piece for strip in strips if len(strip.pieces) > 1 for piece in strip.pieces]
     width, numeric = len(table.xs) - 1, _is_numeric(rows)
-    lined_up = _lines_up(strips, width)
     mono = sum(piece.words[0].style.mono for piece in pieces) * 2 > len(pieces)
-    if mono and not captioned and any(CODE.match(piece.text) for strip in strips for piece in strip.pieces):
+    if mono and not signs.captioned and any(CODE.match(piece.text) for strip in strips for piece in strip.pieces):
         return False
     if not numeric and any(row[0].text.endswith(":") for row in rows[:2]) and not (headed and len(rows) > 2):
         return False  # "Given:" and "Find:" in a worked example
+    if not signs.captioned and (any(cell.text == "=" for row in rows for cell in row) or _starts_midway(table)):
+        return False
     filled = sum(bool(cell.lines) for row in rows for cell in row) / (len(rows) * width)
-    if captioned or (ruled and (headed or filled > LEAST_FILLED)):
-        return (len(rows) > 1 or headed) and (lined_up or numeric)
-    if not lined_up or filled < LEAST_FILLED or sum(bool(MATHEMATICS.search(x.text)) for x in pieces) * 3 >= len(rows):
+    if signs.captioned or signs.underlined or (signs.ruled and (headed or filled > LEAST_FILLED)):
+        return (len(rows) > 1 or headed) and (numeric or _lines_up(strips, width))
+    mathematical = sum(bool(MATHEMATICS.search(piece.text)) for piece in pieces) * 3 >= len(rows)
+    if mathematical or filled < LEAST_FILLED or not _lines_up(strips, width):
         return False
     bold_header = headed and strips[0].bold and not strips[-1].bold
     if len(rows) + headed < LEAST_ROWS:
@@ -91,11 +101,28 @@ def is_table(table: Table, strips: list[Strip], captioned: bool, ruled: bool) ->
         return numeric and (headed or (width > 2 and filled > MOSTLY and len(pieces) > BARE_NUMBERS))
     if numeric:
         return len(pieces) > BARE_NUMBERS or any(WORD.search(piece.text) for piece in pieces)
-    prose = sum(len(piece.words) > PROSE_WORDS for piece in pieces) * 2 > len(pieces)
-    listed = all(
-        not row[0].lines or SECTION_NUMBER.fullmatch(row[0].text) or MARKER.match(f"{row[0].text} x") for row in rows
-    )
-    return bold_header or (not prose and (width - listed > 2 or (headed and len(rows) >= LEAST_ROWS)))
+    return bold_header or _is_table_of_words(rows, pieces, width, headed)
+
+
+def _starts_midway(table: Table) -> bool:
+    """In the middle of a paragraph, as a list of terms does where it runs on from the page before."""
+    first = [cell for cell in table.rows[0] if cell.lines]
+    return len(first) == 1 and first[0].text[0].islower() and len(table.xs) > 4 and not table.header
+
+
+def _is_table_of_words(rows: list[Row], pieces: list[Piece], width: int, headed: bool) -> bool:
+    if sum(len(piece.words) > PROSE_WORDS for piece in pieces) * 2 > len(pieces):
+        return False
+    labels = [row[0].text for row in rows if row[0].lines]
+    listed = all(SECTION_NUMBER.fullmatch(label) or MARKER.match(f"{label} x") for label in labels)
+    return width - listed > 2 or (headed and len(rows) >= LEAST_ROWS)
+
+
+def _is_printed_contents(rows: list[Row], strips: list[Strip], last_heading: str, signs: Signs) -> bool:
+    if sum(bool(LISTED.match(row[0].text)) for row in rows) * 2 >= len(rows):
+        return True
+    named = bool(last_heading) and not CONTENTS_HEADING.search(last_heading)
+    return not signs.captioned and (_has_page_labels(strips) or (not named and _has_rising_pages(rows)))
 
 
 def _is_numeric(rows: list[Row]) -> bool:
@@ -131,7 +158,7 @@ def _lines_up(strips: list[Strip], width: int) -> bool:
     return lined_up >= LINED_UP * total
 
 
-def _is_contents(rows: list[Row]) -> bool:
+def _has_rising_pages(rows: list[Row]) -> bool:
     """Titles, perhaps numbered, and page numbers that keep rising."""
     entries = [[cell.text for cell in row if cell.lines] for row in rows]
     pages = [

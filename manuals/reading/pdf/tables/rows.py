@@ -14,6 +14,7 @@ ROW_SPACE = 0.15  # this much more than the closest lines parts rows
 WIDEST_LEADING = 1.45
 INDENT = 0.4
 
+SENTENCE_WORDS = 5
 UNFINISHED = re.compile(r"(?:[,;/&]|[a-z]-|\b(?:and|or|of|the|to|for|with|in|by|a))$")
 
 
@@ -64,9 +65,11 @@ def _continues(group: list[Strip], strip: Strip, widths: dict[int, float], inter
         return False
     if len(pairs) < len(strip.pieces):
         # A label that wraps may have its values on its last line.
-        return len(pairs) == len(above) and all(_reads_on(upper, lower, widths) for upper, lower in pairs)
+        ended = any(upper.text.endswith(".") and not upper.text.endswith("etc.") for upper, _ in pairs)
+        return len(pairs) == len(above) and not ended and all(_reads_on(*pair, widths) for pair in pairs)
     if strip.pieces[0].first:
-        return all(_reads_on(*pair, widths) or _is_full(*pair, widths) or parted for pair in pairs)
+        sentence = len(pairs) == 1 and len(pairs[0][1].words) > SENTENCE_WORDS and 0 in above
+        return parted or sentence or all(_reads_on(*pair, widths) or _is_full(*pair, widths) for pair in pairs)
     if len(pairs) == len(above) > 1:
         return _reads_on(*pairs[0], widths) and (parted or " " in pairs[0][0].text) and pairs[0][0].text[0].isupper()
     label = pairs[0][1]

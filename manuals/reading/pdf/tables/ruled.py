@@ -8,7 +8,7 @@ from manuals.reading.blocks import Box
 from manuals.reading.numbering import split_number
 from manuals.reading.pdf.model import Word
 from manuals.reading.pdf.paragraphs import CAPTION
-from manuals.reading.pdf.tables.grid import TOLERANCE, Grid, Span, find_grids, spans_of
+from manuals.reading.pdf.tables.grid import NARROWEST, TOLERANCE, Grid, Span, find_grids, spans_of
 from manuals.reading.pdf.tables.headers import count_header_rows
 from manuals.reading.pdf.tables.layout import lay_out
 from manuals.reading.pdf.tables.model import Cell, Row, Table
@@ -18,7 +18,6 @@ from manuals.reading.pdf.tables.zones import PROSE_WORDS
 
 LEAST_FILLED = 0.2  # of the cells: a chart's grid has labels in few of them
 MOST_CUT = 0.1  # of the words: the lines of a drawing run through its labels, and those of a table don't
-NARROWEST = 7  # points: an empty column or row that is narrower lies between the two lines of a double rule
 HEADING_SIZE = 1.15  # of the table's type size
 LONGEST_NOTE = 8  # lines in a cell as wide as the table; more is running text in a frame
 LONGEST_CELL = 10  # lines; a longer cell with a heading in it is a column of the page
@@ -117,7 +116,9 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
     """None if the grid is a frame or a drawing."""
     contents, xs, ys = _compact(contents, grid)
     filled = {span: held for span, held in contents.items() if held}
-    if len(xs) < 3 or not filled or not (len(ys) == 2 or _is_form(filled, xs) or _is_full(filled, contents)):
+    # A page break may leave one row alone. Boxes in a flow chart have no rule along them all.
+    lone = len(ys) == 2 and any(x.at in ys and x.end - x.start > xs[-1] - xs[0] - NARROWEST for x in grid.level)
+    if len(xs) < 3 or not filled or not (lone or _is_form(filled, xs) or _is_full(filled, contents)):
         return None
     words = [word for held in filled.values() for word in held]
     cut = sum(
@@ -193,10 +194,10 @@ def _holds_equation(words: list[Word]) -> bool:
 
 def _holds_columns(words: list[Word]) -> bool:
     """Some tables are ruled only between groups of columns."""
-    if len(words) < 2 * STACK or sum([word.text[-1].isdigit() for word in words]) < 2 * STACK:
+    if len(words) < 2 * STACK or sum([word.text[-1].isdigit() or "...." in word.text for word in words]) < STACK:
         return False
-    strips = map(strip_of, levels_of(words))
-    return sum(sum(piece.is_value for piece in strip.pieces) > 1 for strip in strips) >= STACK
+    rows = [strip_of(level).pieces for level in levels_of(words)]
+    return sum(len(row) > 1 and (row[0].led or sum(piece.is_value for piece in row) > 1) for row in rows) >= STACK
 
 
 def _rows(row: Contents, width: int, angle: int, only_body: bool) -> list[Row]:

@@ -8,9 +8,9 @@ from manuals.reading.blocks import Box
 from manuals.reading.pdf.model import Word
 from manuals.reading.pdf.paragraphs import CAPTION
 from manuals.reading.pdf.tables.grid import Rule, level_rules
-from manuals.reading.pdf.tables.headers import full_rules
+from manuals.reading.pdf.tables.headers import full_rules, is_underlined, starts_cell
 from manuals.reading.pdf.tables.layout import MANY_COLUMNS, lay_out
-from manuals.reading.pdf.tables.lookalikes import is_heading, is_table, is_tabular
+from manuals.reading.pdf.tables.lookalikes import Signs, is_heading, is_table, is_tabular
 from manuals.reading.pdf.tables.model import Table
 from manuals.reading.pdf.tables.pieces import CELL_GAP, Strip, levels_of, strip_of
 from manuals.reading.pdf.tables.rows import INTERLEAVED
@@ -50,7 +50,8 @@ def find_unruled(boxes: list[Box], words: list[Word], angle: int, height: float)
             first, last = _extent(zone, start, end, floor, rules)
             block = zone[first:last]
             table = lay_out(block, rules, angle)
-            if table and is_table(table, block, _is_captioned(zone, first), _is_ruled(block, rules)):
+            signs = Signs(_is_captioned(zone, first), _is_ruled(block, rules), is_underlined(block[0], rules))
+            if table and is_table(table, block, signs):
                 tables.append(table)
                 taken |= {id(word) for strip in block for word in strip.words}
                 floor = last
@@ -97,7 +98,8 @@ def _follows(strips: list[Strip], rows: list[int], index: int, height: float) ->
     steps = [(b.baseline - a.baseline) / min(a.size, b.size) for a, b in pairwise([above, *between, strip])]
     at_edge = above.baseline < MARGIN * height or strip.baseline > (1 - MARGIN) * height
     unlike = len(above.pieces) != len(strip.pieces) or above.size != strip.size
-    widest = RULE_REACH if at_edge and unlike else WIDEST_ROW_GAP
+    alike = not unlike and all(abs(a.left - b.left) < 1 for a, b in zip(above.pieces, strip.pieces, strict=True))
+    widest = RULE_REACH if at_edge and unlike else WIDEST_ROW_GAP + (alike and not strip.bold)
     if len(between) > MOST_BETWEEN or (max(steps) > widest and len(strip.pieces) < MANY_COLUMNS):
         return False
     if max(above.size, strip.size) > HEADING_SIZE**3 * min(above.size, strip.size):
@@ -143,7 +145,11 @@ def _extent(strips: list[Strip], start: int, end: int, floor: int, rules: list[R
     while start > floor and belongs(strip := strips[start - 1], strips[start]):
         ruled = any(0 < strip.baseline - y < RULE_REACH * strip.size for y in full)
         beside_labels = strip.pieces[0].left > max(fullest.pieces[0].right, strips[start].pieces[0].left)
-        if not ruled and not (beside_labels and strip.pieces[0].right - strip.pieces[0].left < (right - left) * 0.6):
+        if (
+            not ruled
+            and not starts_cell(strip, strips[start])
+            and not (beside_labels and strip.pieces[0].right - strip.pieces[0].left < (right - left) * 0.6)
+        ):
             break
         start -= 1
     closing = next((y for y in full if y > block[-1].baseline), 0) if any(y < block[-1].baseline for y in full) else 0

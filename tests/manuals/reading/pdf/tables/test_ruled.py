@@ -125,3 +125,19 @@ def test_row_without_upright_rules_keeps_its_columns(pdf):
         pdf.put(x, 194, text)
     grid(pdf, [("Steel", "12", "Coated")])
     assert pdf.texts() == ["Pipe\tCover\tRemarks\nSteel\t12\tCoated\n"]
+
+
+def test_double_rule_does_not_part_the_header_from_its_table(pdf):
+    grid(pdf, [HEADER])
+    grid(pdf, [("Steel", "12", "Coated"), ("Clay", "18", "Rare")], top=225)
+    assert pdf.texts() == ["Pipe\tCover\tRemarks\nSteel\t12\tCoated\nClay\t18\tRare\n"]
+
+
+def test_continued_table_with_other_headings_is_not_joined(pdf):
+    for top, skews in ((640, ("Skew", "0.1", "0.2")), (120, ("Skew", "0.3", "0.4"))):
+        pdf.put(72, top - 10, "Table 4-1. Frequency factors" + " (continued)" * (top == 120))
+        grid(pdf, [HEADER, ("",) * 3, ("Steel", skews[1], "Rare"), ("Clay", skews[2], "Usual")], top=top)
+        for x, text in zip((77, 177, 277), skews, strict=True):
+            pdf.put(x, top + 34, text, "Helvetica-Bold")
+        pdf.new_page()
+    assert len(tables(pdf.read())) == 2

@@ -137,3 +137,25 @@ def test_quarter_acre_lot_on_soil_group_b_is_75(shared_data, tmp_path):
     lot = next(row for row in rows if row[0] == "1/4 acre")
     assert lot[rows[1].index("B")] == "75"
     assert lot == ["1/4 acre", "38", "61", "75", "83", "87"]
+
+
+def test_codes_under_underlined_headings_are_no_list(pdf):
+    for x, heading in ((72, "Code"), (250, "Description")):
+        pdf.rule(x, 101.5, pdf.put(x, 100, heading), 101.5)
+    pdf.y = 116
+    put_rows(pdf, [("(A)", "Replaced by a new bridge"), ("(B)", "District number changed")])
+    assert pdf.texts() == ["Code\tDescription\n(A)\tReplaced by a new bridge\n(B)\tDistrict number changed\n"]
+
+
+def test_second_sentence_of_a_cell_stays_in_its_row(pdf):
+    put_rows(pdf, [("Error", "Meaning")], font="Helvetica-Bold")
+    put_rows(pdf, [("E200", "no file."), ("", "The input file could not be found."), ("E501", "no memory.")])
+    assert pdf.texts() == ["Error\tMeaning\nE200\tno file. The input file could not be found.\nE501\tno memory.\n"]
+
+
+def test_value_centred_beside_a_wrapped_label_is_in_its_row(pdf):
+    put_rows(pdf, [HEADER[:2], ROWS[0][:2]], step=18)
+    put_rows(pdf, [("Lawn on sandy",), ("", "7"), ("soil",)], step=6)
+    pdf.y += 12
+    put_rows(pdf, [ROWS[2][:2]])
+    assert pdf.texts() == ["Surface\tSlope\nAsphalt\t2\nLawn on sandy soil\t7\nRoofs\t30\n"]
