@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 SPELLED = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"),
@@ -54,6 +55,7 @@ def split_number(heading: str) -> tuple[str, str]:
     return " ".join(number.split()), title
 
 
+@lru_cache(maxsize=4096)
 def parse_number(number: str) -> Number:
     """Take apart a number that `split_number` gave."""
     label, _, rest = number.replace("§", "section ").rpartition(" ")
@@ -70,6 +72,15 @@ def parse_number(number: str) -> Number:
     kind = "1" if parts[0][0].isdigit() else "I" if len(parts[0]) > 1 or parts[0] in "Ii" else "A"
     brackets = ("(" * rest.startswith("("), ")" * rest.endswith(")"))
     return Number("", tuple(parts), (kind.lower() if parts[0].islower() else kind).join(brackets))
+
+
+def follows(before: Number, after: Number) -> bool:
+    """Whether `after` can be the next number: a first child, the next sibling, or the next of an ancestor."""
+    shared = next((i for i, (a, b) in enumerate(zip(before.parts, after.parts, strict=False)) if a != b), None)
+    if shared is None:
+        return after.is_under(before) and all(ordinals(part) & {0, 1} for part in after.parts[len(before.parts) :])
+    steps = any(place + 1 in ordinals(after.parts[shared]) for place in ordinals(before.parts[shared]))
+    return steps and all(ordinals(part) & {0, 1} for part in after.parts[shared + 1 :])
 
 
 def in_digits(number: str) -> str:

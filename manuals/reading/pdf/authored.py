@@ -13,6 +13,7 @@ MOST_WORDS = 28
 SENTENCE_WORDS = 5  # more, before a full stop, are a sentence
 NUMBERS_AGREE = 0.5  # of the times that a number extends the one before, the level must deepen
 UPSIDE_DOWN = 0.2  # of the changes of level may go against the sizes of the type
+MOST_LISTED = 0.8  # of the listed headings must be tagged: some programs tag any numbered heading as a list item
 COVERED = 0.1  # of the headings: a deepest level with fewer is an exception, and not listed throughout
 
 
@@ -21,6 +22,7 @@ class Authored:
     named: set[int] = field(default_factory=set)  # the passages in any sound outline
     levels: Outline = field(default_factory=dict)  # from the fullest outline whose levels make sense
     depth: int = 0  # the level down to which that outline names every heading
+    by_hand: bool = False  # only bookmarks speak, and those may have been added to just some of the headings
     steps: set[int] = field(default_factory=set)  # numbered passages that the author made list items
 
 
@@ -42,7 +44,15 @@ def weigh(flow: Flow, bookmarked: Outline, tagged: Outline, listed: Outline, ite
     # Bookmarks and contents stop at a chosen level. Tags do not, unless only the chapters have a heading style.
     if levels is tagged and len(counts) > 1:
         depth = max(counts) + 1
-    return Authored(named, levels, depth, items - named if listed and tagged else set())
+    steps = _steps(flow, items - named, listed) if listed and len(tagged) >= MOST_LISTED * len(listed) else set()
+    return Authored(named, levels, depth, not (tagged or listed), steps)
+
+
+def _steps(flow: Flow, items: set[int], listed: Outline) -> set[int]:
+    """List items that the contents omit. One in bold may still head a section below the levels that are listed."""
+    deepest = max(listed.values())
+    numbered = (part for part in flow if isinstance(part, Passage) and id(part) in items and part.number)
+    return {id(part) for part in numbered if not part.style.bold or len(parse_number(part.number).parts) <= deepest}
 
 
 def _has_sound_levels(outline: Outline, passages: list[Passage]) -> bool:

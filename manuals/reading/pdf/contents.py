@@ -27,8 +27,8 @@ OPENING = 16  # letters, by which an entry is known again
 INDENT = 4.0  # points: entries that start closer together are at one level
 
 TITLE = re.compile(
-    r"(?:table of contents?|contents|(?:list|table|index) of (?:figures|tables|exhibits|illustrations|appendices|equations"
-    r"|examples|listings)|figures|tables|exhibits)(?: ?[-–(,]* ?cont(?:inued|'d|\.)?\)?)?:?",
+    r"(?:table of contents?|contents|(?:list|table|index) of (?:figures|tables|exhibits|illustrations|appendices"
+    r"|equations|examples|listings)|figures|tables|exhibits)(?: ?[-–(,]* ?cont(?:inued|'d|\.)?\)?)?:?",
     re.I,
 )
 NAMES_SECTIONS = re.compile("content|appendices", re.I)

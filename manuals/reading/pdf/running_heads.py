@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right, insort
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import TypeGuard
 
 from manuals.reading.blocks import Removal
@@ -22,7 +22,7 @@ MARGIN_ROWS = 4
 DRIFT = 3.0  # points by which a running head may move between pages
 NEARBY = 4  # pages: left and right heads alternate, and a full-page figure may have none
 LEAST_PAGES = 3  # or two in a file of two or three, whose first page may have a letterhead instead
-LARGEST_HEAD = 1.25  # times the body's size: larger type that repeats is a chapter's title, unless most pages have it
+LARGEST_HEAD = 1.25  # times the body's size: larger type that repeats is, as a rule, the title of each chapter
 SLOT_SHARE = 0.5  # of the rows at one height: where this many are running heads, so are the rest in that style
 TEXT_STARTS = 0.08  # of the page's height: a sentence in the body's type that is further in than this is text
 TABLE_PITCH = 2.6  # times the type size: the rows of a table are no further apart
@@ -55,9 +55,7 @@ class Candidate:
 def remove_running_heads(pages: list[Page], body: Style) -> list[Removal]:
     """Take them off the pages, and give each page its printed label."""
     least = LEAST_PAGES if len(pages) > LEAST_PAGES else 2
-    large = Counter(text for page in pages for text in {x.text for x in page.lines if _is_large(x, body)})
-    banners = {text for text, count in large.items() if count >= max(least, SLOT_SHARE * len(pages))}
-    edges = [edge for page in pages for edge in _edges(page, body, banners)]
+    edges = [edge for page, banners in _banners(pages, body, least) for edge in _edges(page, body, banners)]
     candidates = [candidate for edge in edges for candidate in edge if not candidate.is_text]
     _mark_labels(candidates, least)
     _mark_repeats(candidates, least)
@@ -80,6 +78,16 @@ def remove_running_heads(pages: list[Page], body: Style) -> list[Removal]:
         if len(page.lines) == 1 and BLANK_PAGE.fullmatch(page.lines[0].text):
             removed.append(Removal("blank page notice", page.lines.pop().text, page.number))
     return removed
+
+
+def _banners(pages: list[Page], body: Style, least: int) -> Iterator[tuple[Page, set[str]]]:
+    """The large lines of each page that may be heads: on most pages, or a chapter's title after its first page."""
+    large = [{line.text for line in page.lines if _is_large(line, body) and " " in line.text} for page in pages]
+    counts = Counter(chain.from_iterable(large))
+    usual = {text for text, count in counts.items() if count >= max(least, SLOT_SHARE * len(pages))}
+    usual -= {text for text in usual if " " in split_number(text)[0]}
+    for page, before in zip(pages, [set(), *large], strict=False):
+        yield page, usual | before
 
 
 def _edges(page: Page, body: Style, banners: set[str]) -> Iterator[list[Candidate]]:

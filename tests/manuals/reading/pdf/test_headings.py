@@ -207,3 +207,28 @@ def test_chapter_title_over_plain_label_and_headings_with_no_text_between(pdf):
         pdf.y -= 12
     pdf.paragraph()
     assert pdf.headings() == [(1, "Chapter 5", "Storm Drains"), (2, "5.1", "Inlets"), (3, "5.1.1", "Grates")]
+
+
+def test_headings_that_partial_bookmarks_miss_are_still_found(pdf):
+    titles = ("Drainage", "Inlets", "Ditches", "Paving", "Signs", "Lighting")
+    for title in titles[:3]:
+        pdf.canvas.bookmarkPage(title)
+        pdf.canvas.addOutlineEntry(title, title)
+    for title in titles:
+        pdf.section(title)
+    assert pdf.headings() == [(1, "", title) for title in titles]
+
+
+def test_numbered_steps_in_plain_type_are_no_headings(pdf):
+    pdf.section("3.1 Installing")
+    for number, step in enumerate(
+        (
+            "Open the folder that holds the site.",
+            "Copy it.",
+            "Start the service on the server.",
+            "Sign in with the account that you made.",
+        ),
+        1,
+    ):
+        pdf.paragraph(f"3.1.{number} {step}")
+    assert pdf.headings() == [(1, "3.1", "Installing")]

@@ -89,3 +89,11 @@ def test_number_on_every_line_goes(pdf):
             pdf.put(72, 80 + 24 * line, "the contractor shall place the posts as shown on the plans and")
         pdf.new_page()
     assert not any(char.isdigit() for text in pdf.texts() for char in text)
+
+
+def test_large_chapter_title_on_every_page_is_a_heading_once(pdf):
+    for title in ["Chapter 1 Inlets"] * 4 + ["Chapter 2 Ditches"] * 5:
+        pdf.put(72, 50, title, "Helvetica-Bold", 16)
+        pdf.paragraph()
+        pdf.new_page()
+    assert pdf.headings() == [(1, "Chapter 1", "Inlets"), (1, "Chapter 2", "Ditches")]
