@@ -19,6 +19,8 @@ BALANCE = 0.55  # the narrower column against the wider: labels beside descripti
 WIDEST_COLUMN = 0.66  # of the width of the page's text
 LEVEL_SHARE = 0.5  # of the rows of one table share their baselines, at least
 MOST_GUTTERS = 40  # places that are tried
+SAME_EDGE = 1  # points
+WIDEST_LEADING = 1.6  # of the type size
 MARKER_GAP = 3.5  # of the type size
 LONE_MARKER = re.compile(r"[^\w)\]]|o|\(?\w{1,3}[.)]")
 
@@ -143,6 +145,23 @@ def _stands_apart(side: Column, text: Column) -> bool:
 
 def _top_down(column: Column) -> Column:
     lines = [join_across(row) for row in rows_of([part for part in column if isinstance(part, Line)])]
+    for index, line in enumerate(lines):
+        if "\t" in line.text and _is_stretched(line, lines[max(index - 1, 0)], lines[min(index + 1, len(lines) - 1)]):
+            line.runs = [run._replace(text=run.text.replace("\t", " ")) for run in line.runs]
+            line.text = line.text.replace("\t", " ")
     regions = [part for part in column if not isinstance(part, Line)]
     ordered: Column = [*lines, *regions]
     return sorted(ordered, key=lambda part: part.baseline if isinstance(part, Line) else part.top)
+
+
+def _is_stretched(line: Line, above: Line, below: Line) -> bool:
+    """In a narrow justified column, a line of few words has gaps like a table's, but the edges of its paragraph."""
+
+    def matches(other: Line) -> bool:
+        edges = max(abs(other.left - line.left), abs(other.right - line.right))
+        near = abs(other.baseline - line.baseline) < WIDEST_LEADING * line.style.size
+        return edges < SAME_EDGE and near and "\t" not in other.text and is_prose(other)
+
+    if LONE_MARKER.fullmatch(line.text.partition("\t")[0]) and not line.text[0].isalpha():
+        return False
+    return (matches(above) and above.text[-1] not in ".:") or (line.text[0].islower() and matches(below))

@@ -12,7 +12,7 @@ from manuals.reading.pdf.model import Line, Run, Script, Style, Word
 # All in units of the type size.
 BASELINE_DRIFT = 0.1  # symbols from another font sit a little off
 SMALLEST_SCRIPT, SCRIPT_SIZE = 0.45, 0.9
-HIGHEST_SUPERSCRIPT, LOWEST_SUBSCRIPT = 0.62, 0.42
+HIGHEST_SUPERSCRIPT, LOWEST_SUBSCRIPT = 0.62, 0.53
 HIGHEST_ON_BRACKET = 0.8
 SCRIPT_GAP = 0.45
 OVERLAP = 0.6  # a word that lies further inside another was printed over it

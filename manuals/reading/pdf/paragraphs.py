@@ -32,6 +32,7 @@ DEFINITION = re.compile(r"[^\s=]{1,12}(?:,? [^\s=]{1,4})?\s=\s")  # of a symbol,
 SENTENCE_END = re.compile(r"[.:?!][\"”’)\]]*$")
 LEADS_ON = re.compile(r"\b(?:in|see|of|on|by|from|and|or|to|with|using|per|the)$")  # no paragraph ends so
 NOTE_NUMBER = re.compile(r"(\d{1,3}|[*†‡]+)\.?\s")
+BARE_NUMBER = re.compile(r"(\d{1,2})\t(?=[A-Z][^\t]*$)")
 LONG_WORD = re.compile(r"[A-Za-z]{4}")
 
 
@@ -233,6 +234,7 @@ def _is_separated(note: Passage) -> bool:
 
 def join_continuations(flow: Flow) -> Flow:
     """Join paragraphs that run on in the next column or page, past any footnotes, tables and captions between."""
+    _mark_counted(flow)
     joined: Flow = []
     unfinished: Passage | None = None
     note: Passage | None = None  # the latest footnote
@@ -261,6 +263,18 @@ def join_continuations(flow: Flow) -> Flow:
             interrupted, reached = False, part.page.number
         joined.append(part)
     return joined
+
+
+def _mark_counted(flow: Flow) -> None:
+    """Once the headings are known, paragraphs that count on without a dot or bracket are the items of a list."""
+    previous: tuple[int, Passage] | None = None
+    for part in flow:
+        if not isinstance(part, Passage) or part.role in ("item", "footnote"):
+            continue
+        number = BARE_NUMBER.match(part.lines[0].text) if part.role == "paragraph" else None
+        if number and previous and previous[0] + 1 == int(number[1]):
+            previous[1].role = part.role = "item"
+        previous = (int(number[1]), part) if number else None
 
 
 def _floats(part: Passage, before: Passage) -> bool:

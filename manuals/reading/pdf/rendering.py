@@ -12,7 +12,7 @@ from manuals.reading.pdf.figures.rendering import equation_block, figure_blocks
 from manuals.reading.pdf.lines import join_across, rows_of
 from manuals.reading.pdf.markup import Spelling, as_html, as_text, without_start
 from manuals.reading.pdf.model import Flow, Inset, Page, Passage, Sidebar, Style, box_around
-from manuals.reading.pdf.paragraphs import MARKER, split_column
+from manuals.reading.pdf.paragraphs import BARE_NUMBER, MARKER, split_column
 from manuals.reading.pdf.tables.model import Table
 from manuals.reading.pdf.tables.rendering import table_blocks
 
@@ -56,12 +56,11 @@ class Renderer:
         return as_text(runs), as_html(runs, code=not self.body.mono)
 
     def _list(self, passages: list[Passage]) -> tuple[str, str]:
-        """Numbered items keep their printed markers, since the text refers to them. So does a lone starred note."""
+        """Numbered items keep their printed markers, since the text refers to them."""
         items = []
         for passage, indent in zip(passages, _indents(passages), strict=True):
-            match = MARKER.match(passage.lines[0].text)
-            marker = match and (match[3] or (match[2] == "*" and len(passages) == 1 and "*"))
-            items.append(Item(marker or BULLET, *self._words(passage, match.end() if match else 0), indent))
+            marker, length = _marker(passage.lines[0].text, alone=len(passages) == 1)
+            items.append(Item(marker, *self._words(passage, length), indent))
         block = list_block(items)
         return block.text, block.html
 
@@ -83,6 +82,13 @@ class Renderer:
         blocks = self.blocks(flow)
         html = "".join(block.html for block in blocks)
         return "\n".join(block.text.rstrip() for block in blocks), f"<aside>{html}</aside>"
+
+
+def _marker(line: str, alone: bool) -> tuple[str, int]:
+    """An item's marker, and how many characters it takes up. A lone starred note keeps its star."""
+    if match := MARKER.match(line):
+        return match[3] or ("*" if alone and match[2] == "*" else BULLET), match.end()
+    return (match[1], match.end()) if (match := BARE_NUMBER.match(line)) else (BULLET, 0)
 
 
 def _indents(items: list[Passage]) -> list[float]:

@@ -67,7 +67,7 @@ def _words(row: list[Glyph], dx: float, baseline: float) -> list[Word]:
     words: list[Word] = []
     text = last_char = font = ""
     left = right = last_x = size = gap = allowed = 0.0
-    style, after_space = NO_STYLE, False
+    style, after_space, overprinted = NO_STYLE, False, False
     colour: tuple[float, ...] = ()
     for glyph in row:
         char = glyph.char
@@ -77,7 +77,9 @@ def _words(row: list[Glyph], dx: float, baseline: float) -> list[Word]:
         x = glyph.origin_x
         same_type = glyph.font_size == size and glyph.font_name == font
         if same_type and x - right <= allowed and text:
-            if char == last_char and x - last_x < OVERPRINT * glyph.advance_width:
+            # The letters of the ligature "ff" share one place too.
+            if char == last_char and x - last_x < OVERPRINT * glyph.advance_width and (overprinted or char != "f"):
+                overprinted = True
                 continue
             text += char
         else:

@@ -1,6 +1,9 @@
 import pytest
 
 from manuals.reading.pdf.characters import readable
+from manuals.reading.pdf.glyphs import Glyph
+from manuals.reading.pdf.model import Sheet
+from manuals.reading.pdf.words import find_words
 
 
 def test_exponents_and_subscripts_stay(pdf):
@@ -63,3 +66,15 @@ def test_accent_above_a_symbol_stays_on_it(pdf):
     pdf.put(x + 1, 194, "~")
     pdf.put(pdf.put(x, 200, "G", "Helvetica-Oblique"), 200, " is used.")
     assert pdf.texts() == ["The adjusted skew G\u0303 is used."]
+
+
+def test_subscript_that_is_lowered_by_half_the_type_size_stays(pdf):
+    pdf.put(pdf.put(pdf.put(72, 200, "The flow Q"), 205, "100", size=8), 200, " is used.")
+    assert pdf.texts() == ["The flow Q₁₀₀ is used."]
+
+
+def test_letters_of_a_ligature_are_not_taken_for_one_letter_printed_twice():
+    places = (("o", 72), ("f", 77), ("f", 77))
+    glyphs = [Glyph(char, x, 600, 5, "Times", 10, (0, 0, 0), 0) for char, x in places]
+    words, _ = find_words(Sheet(0, 0, 612, 792, 0), {0: glyphs})
+    assert [word.text for word in words[0]] == ["off"]

@@ -108,3 +108,21 @@ def test_list_beside_a_sidebar_keeps_its_bullets(pdf):
         pdf.put(300, pdf.y, "•")
         pdf.paragraph("Check the cover over each of the pipes and", "see that it is enough for the traffic.", x=322)
     assert [block.html.count("<li>Check") for block in pdf.read().blocks if block.kind != "aside"] == [3]
+
+
+def test_items_that_count_without_a_dot_are_a_list(pdf):
+    pdf.paragraph()
+    for number, step in (("1", "Size the pipe."), ("2", "Set the grade.")):
+        pdf.put(72, pdf.y, number)
+        pdf.paragraph(step, x=92)
+    assert [block.text for block in pdf.read().blocks if block.kind == "list"] == [
+        "1 Size the pipe.\n2 Set the grade.\n"
+    ]
+
+
+def test_loosely_justified_line_stays_in_its_paragraph(pdf):
+    right = pdf.put(72, 100, "The designer shall allow for the")
+    pdf.put(72, 112, "quantification")
+    pdf.put(right - pdf.canvas.stringWidth("of"), 112, "of")
+    pdf.put(72, 124, "Federal costs.")
+    assert pdf.texts() == ["The designer shall allow for the quantification of Federal costs."]
