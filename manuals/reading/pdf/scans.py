@@ -9,11 +9,11 @@ from PIL import Image, ImageChops
 from core.errors import Refusal
 from manuals.reading.pdf import ocr
 from manuals.reading.pdf.figures.boxes import area, clusters, gap
-from manuals.reading.pdf.figures.finding import MARGIN
 from manuals.reading.pdf.figures.marks import read_pictures
 from manuals.reading.pdf.figures.model import Figure
 from manuals.reading.pdf.figures.phrases import FIGURE_WORD, SCANNED, Phrase, find_phrases
 from manuals.reading.pdf.figures.repeats import remove_ornaments
+from manuals.reading.pdf.figures.survey import MARGIN
 from manuals.reading.pdf.model import Page, Style, Word, named_pages
 from manuals.reading.pdf.source import Source
 

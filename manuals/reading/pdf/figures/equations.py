@@ -25,6 +25,7 @@ SIGN = re.compile(f"{RELATION.pattern}|{UNWRITABLE.pattern}")
 HINT = re.compile(rf"{SIGN.pattern}|\((?:\d+[-–.])?\d\d?[a-z]?\)|\b[Ee]q")  # that a page may have equations
 WORD = re.compile(r"[A-Za-z]{4,}")
 LOWER_CASE_WORD = re.compile(r"[a-z]{4}|\b(?:and|or|so|the)\b|:$")
+SMALL_WORD = re.compile(r"\b(?:is|are|and|the|of|to|with)\b")
 MOST_WORDS = 2  # in an equation that stays text: "log", "max" and units are shorter
 
 # In units of the type size.
@@ -59,14 +60,14 @@ def find_equations(phrases: list[Phrase], marks: Marks, rules: list[Box]) -> lis
         if seed in taken or (seed.role != "label" and not near_bars):
             continue
         near = phrases[bisect_left(baselines, seed.baseline - span) : bisect_left(baselines, seed.baseline + span)]
-        near = [phrase for phrase in near if phrase not in taken and phrase.role != "caption"]
+        near = [phrase for phrase in near if phrase not in taken and not _is_title(phrase)]
         parts = _gather(seed, near, [fraction for bar in near_bars if (fraction := _fraction(bar, near))])
         pieces = list(dict.fromkeys(phrase for part in parts for phrase in part.phrases))
         box = union(part.box for part in parts)
         strokes = _strokes(box, pieces, drawn, near_bars)
         has_fraction = any(len(part.phrases) > 1 for part in parts)
         is_wordy = sum(len(WORD.findall(piece.text)) for piece in pieces) > MOST_WORDS
-        is_formula = seed.role == "label" and not seed.style.mono
+        is_formula = seed.role == "label" and not seed.style.mono and _is_formula(pieces)
         is_drawn = any(not is_wordy or height(stroke) > THICKEST_BAR for stroke in strokes)
         if has_fraction or (is_formula and (is_drawn or _is_unwritable(pieces))):
             box = union([box, *strokes])
@@ -74,6 +75,11 @@ def find_equations(phrases: list[Phrase], marks: Marks, rules: list[Box]) -> lis
             found.append(equation_of(union([box, *(piece.box for piece in pieces)]), pieces))
             taken.update(pieces)
     return found
+
+
+def _is_title(phrase: Phrase) -> bool:
+    is_bold = phrase.style.bold and len(phrase.words) > 1 and WORD.search(phrase.text) and not SIGN.search(phrase.text)
+    return phrase.role in ("caption", "heading") or bool(is_bold)
 
 
 def equation_of(box: Box, pieces: list[Phrase]) -> tuple[Equation, list[Phrase]]:
@@ -153,6 +159,13 @@ def _is_over(bar: Box, phrase: Phrase) -> bool:
     return 0.5 < (phrase.baseline - bar[1]) / phrase.style.size < 1.1 and gap_across(bar, phrase.box) < -2
 
 
+def _is_formula(pieces: list[Phrase]) -> bool:
+    """Not a sentence with symbols in it, a list of definitions or a column of ranges."""
+    text = " ".join(piece.text for piece in pieces)
+    is_sentence = len(SMALL_WORD.findall(text)) > 1
+    return not is_sentence and bool("=" in text or "≈" in text or UNWRITABLE.search(text))
+
+
 def _is_unwritable(pieces: list[Phrase]) -> bool:
     if len(pieces) == 1 and not RELATION.search(pieces[0].text):
         return False
@@ -165,7 +178,8 @@ def _is_unwritable(pieces: list[Phrase]) -> bool:
         return False
     if len(pieces) == 1 or sum(len(WORD.findall(piece.text)) for piece in pieces) > 2 * MOST_WORDS:
         return False
-    return len(lines_of(pieces)) > 1
+    is_definition = any(piece.text.startswith("=") and LOWER_CASE_WORD.search(piece.text) for piece in pieces)
+    return not is_definition and len(lines_of(pieces)) > 1
 
 
 def rest_of_row(box: Box, phrases: list[Phrase]) -> list[Phrase]:
@@ -190,7 +204,7 @@ def mark_equations(flow: Flow) -> Flow:
     for part in flow:
         if isinstance(part, Passage) and part.role == "paragraph" and len(part.lines) == 1:
             text = part.lines[0].text
-            if "=" in text or "≈" in text:
+            if ("=" in text or "≈" in text) and not part.lines[0].style.mono and len(SMALL_WORD.findall(text)) < 2:
                 words = len(WORD.findall(text))
                 if words <= MOST_WORDS and not (words and DEFINITION.match(text)):
                     part.role = "equation"

@@ -25,9 +25,8 @@ FIGURE_CAPTION = re.compile(
     FIGURE_WORD.pattern + r" ?[A-Z\d]{1,4}(?:[-–.‑] ?[A-Z\d]{1,3})*[a-z]? ?(?:\(\w{1,4}\))?(?:[.:]?$|[.:] | [A-Z])"
 )
 PROSE = re.compile(r"(?:\b[a-z]{2,}\b[,.;:]? (?:\S+ ){0,2}?){3}")
-HEADING = re.compile(
-    r"(?:[A-Z]?\d+(?:[.-]\d+)+\.?|(?i:chapter|section|appendix|example|step) [\dA-Z]\S*) +[A-Z][A-Za-z]{2}"
-)
+HEADING = re.compile(r"(?:[A-Z]?\d+(?:[.-]\d+)+\.?|(?i:chapter|section|appendix|example|step) [\dA-Z]\S*) +[A-Z]\w{2}")
+DEEP = re.compile(r"\w+\.\d+\.\d")  # a section number that cannot be a decimal
 
 
 @dataclass(slots=True, eq=False)
@@ -85,6 +84,7 @@ def _phrase(words: list[Word], page: Page, angle: int) -> Phrase:
 
 def _mark_roles(phrases: list[Phrase]) -> None:
     prose: list[Phrase] = []
+    margin = min((phrase.words[0].left for phrase in phrases), default=0)
     for phrase in phrases:
         left, size = phrase.words[0].left, phrase.style.size
         prose = [above for above in prose if phrase.baseline - above.baseline < LEADING * above.style.size]
@@ -105,7 +105,7 @@ def _mark_roles(phrases: list[Phrase]) -> None:
             prose.append(phrase)
         elif before and "=" not in phrase.text and left < before[0].box[0] + 1 < phrase.box[2]:
             phrase.role = "prose"
-        elif phrase.style.bold and HEADING.match(phrase.text):
+        elif HEADING.match(phrase.text) and (phrase.style.bold or left < margin + size or DEEP.match(phrase.text)):
             phrase.role = "heading"
 
 
@@ -123,16 +123,16 @@ def whole_caption(start: Phrase, phrases: list[Phrase]) -> list[Phrase]:
                 caption.append(phrase)
             elif start.words[0].left < phrase.words[0].left < last.words[-1].right and phrase.style.size < size:
                 scripts.append(phrase)
-        elif 0 < step < LEADING and _alike(phrase.style, last.style) and gap_across(phrase.box, last.box) < 0:
+        elif 0 < step < LEADING and any(_continues(part, phrase) for part in caption):
             if last.text.endswith(".") and phrase.role == "prose" and len(last.text) < 0.8 * len(phrase.text):
                 break
             caption.append(phrase)
     return caption + scripts
 
 
-def _alike(a: Style, b: Style) -> bool:
-    """Sizes that were measured in a scan vary a little."""
-    return a == b or (a.family == SCANNED and abs(a.size - b.size) <= 1)
+def _continues(above: Phrase, below: Phrase) -> bool:
+    """The styles of recognised words are only estimates."""
+    return gap_across(above.box, below.box) < 0 and (above.style == below.style or above.style.family == SCANNED)
 
 
 def lines_of(phrases: list[Phrase], separator: str = "\t") -> list[Line]:

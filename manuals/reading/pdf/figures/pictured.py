@@ -16,6 +16,7 @@ from manuals.reading.pdf.model import Page, box_around
 MOST_GLANCES = 12  # for each file: a picture has to be decoded to see whether it is text
 MOST_READ = 5  # for each file, at half a second or more each
 MOST_AREA = 300_000  # square points, or one page of text: once this much is read, the rest can wait
+NARROWEST = 190  # points: a column of text is wider, and a logo on a cover is not
 PAPER = 200  # of 255: anything lighter is background
 PAPER_SHARE = 0.7
 LINE_HEIGHTS = range(4, 30)  # in points
@@ -24,9 +25,7 @@ INKED_ROW = 8  # of 255: how much darker a row through letters is than the empti
 
 def read_pasted_text(figures: list[tuple[Page, Figure]]) -> None:
     """A picture of a paragraph or a table has no caption, and is part of the text: it is read at once."""
-    waiting = [
-        (page, figure) for page, figure in figures if type(figure) is Figure and figure.file and not figure.caption
-    ]
+    waiting = [(page, figure) for page, figure in figures if _may_be_text(figure)]
     if not waiting or not ocr.is_installed():
         return
     read: list[float] = []
@@ -38,6 +37,11 @@ def read_pasted_text(figures: list[tuple[Page, Figure]]) -> None:
             if _looks_like_text(draw(pdf, Crop.around(page.number, box), scale=1).convert("L")):
                 figure.recognised = ocr.read_picture(pdf, page.number, box)
                 read.append(area(box))
+
+
+def _may_be_text(figure: Figure) -> bool:
+    is_bare = type(figure) is Figure and not figure.caption
+    return is_bare and figure.file is not None and figure.right - figure.left > NARROWEST
 
 
 def _looks_like_text(image: Image.Image) -> bool:

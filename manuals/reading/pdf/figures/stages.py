@@ -11,6 +11,7 @@ from manuals.reading.pdf.figures.model import Figure
 from manuals.reading.pdf.figures.mute_equations import find_mute_equations
 from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrases
 from manuals.reading.pdf.figures.pictured import read_pasted_text
+from manuals.reading.pdf.figures.survey import Survey
 from manuals.reading.pdf.model import Flow, Page, Style, Word, box_around
 from manuals.reading.pdf.source import Source
 from manuals.reading.pdf.tables.model import Table
@@ -33,7 +34,7 @@ def figures_on_page(source: Source, page: Page, drawing: Drawing, words: dict[in
     if not has_figures and not has_equations:
         return
     phrases = find_phrases(page, words)
-    found: Found = Finder(page, marks, phrases).find() if has_figures else []
+    found: Found = Finder(Survey(page, marks, phrases)).find() if has_figures else []
     if has_equations:
         found += find_equations(_left_over(phrases, found, page), marks, drawing.rules)
         found = _with_mute_equations(found, _left_over(phrases, found, page), marks, page, drawn)

@@ -65,3 +65,10 @@ def test_an_equation_without_text_is_found_by_its_number(pdf):
     pdf.put(510, 160, "(9.6)")
     (equation,) = middle_blocks(pdf)
     assert (equation.kind, equation.text, equation.box[0]) == ("equation", "(9.6)", 196)
+
+
+def test_a_sentence_with_symbols_stays_a_paragraph(pdf):
+    pdf.put(pdf.put(72, 150, "Area is 10"), 146, "3", size=7)
+    pdf.put(125, 150, "and k = 5, and")
+    pdf.put(72, 162, "n is 0.5.")
+    assert {block.kind for block in middle_blocks(pdf)} == {"paragraph"}
