@@ -44,14 +44,14 @@ def same_columns(one: Table, other: Table) -> bool:
 
 
 def _sides_in(table: Table, finer: Table) -> list[int]:
-    """Which side of the finer grid each of the table's is, or none. A page may lack a rule that its cells all span."""
+    """Which side of the finer grid each of the table's is, or none. A page may lack rules that its cells all span."""
     sides = [
         min(range(len(finer.xs)), key=lambda side: abs(finer.xs[side] - finer.left - x + table.left)) for x in table.xs
     ]
     close = all(
         abs(finer.xs[i] - finer.left - x + table.left) <= SAME_WIDTH for i, x in zip(sides, table.xs, strict=True)
     )
-    whole = sides[-1] == len(finer.xs) - 1 and len(finer.xs) - 2 <= len(set(sides)) == len(sides)
+    whole = sides[-1] == len(finer.xs) - 1 and len(set(sides)) == len(sides) >= len(finer.xs) / 2
     return sides if close and whole else []
 
 

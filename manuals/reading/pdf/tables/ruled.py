@@ -1,7 +1,9 @@
 """Ruled tables: the cells that ruling lines enclose, and the words in each."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from itertools import groupby, pairwise
+from operator import itemgetter
 from statistics import median
 
 from manuals.reading.blocks import Box
@@ -12,12 +14,13 @@ from manuals.reading.pdf.tables.grid import NARROWEST, TOLERANCE, Grid, Span, fi
 from manuals.reading.pdf.tables.headers import count_header_rows
 from manuals.reading.pdf.tables.layout import lay_out
 from manuals.reading.pdf.tables.model import Cell, Row, Table
-from manuals.reading.pdf.tables.pieces import VALUE, Piece, Strip, cell_lines, levels_of, strip_of
+from manuals.reading.pdf.tables.pieces import VALUE, VALUE_GAP, Piece, Strip, cell_lines, levels_of, strip_of
 from manuals.reading.pdf.tables.rows import INTERLEAVED, body_rows
 from manuals.reading.pdf.tables.zones import PROSE_WORDS
 
 LEAST_FILLED = 0.2  # of the cells: a chart's grid has labels in few of them
 MOST_CUT = 0.1  # of the words: the lines of a drawing run through its labels, and those of a table don't
+MOST_RUN_THROUGH = 0.2  # of the lines
 HEADING_SIZE = 1.15  # of the table's type size
 LONGEST_NOTE = 8  # lines in a cell as wide as the table; more is running text in a frame
 LONGEST_CELL = 10  # lines; a longer cell with a heading in it is a column of the page
@@ -126,7 +129,7 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
         for span, held in filled.items()
         for word in held
     )
-    if cut > MOST_CUT * len(words):
+    if cut > MOST_CUT * len(words) or _runs_through(filled):
         return None
     table = Table(xs[0], ys[0], xs[-1], ys[-1], angle, [], xs, ys=ys)
     table.faithful = not any(map(_holds_equation, filled.values()))
@@ -143,6 +146,21 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
         table.rows += _rows(row, len(xs) - 1, angle, only_body=index == len(rows) - 1 < 2)
     table.header = count_header_rows(table.rows)
     return table
+
+
+def _runs_through(filled: Contents) -> bool:
+    """Whether sentences run from cell to cell, as they do over a hidden grid that is left from a page's template."""
+    ends: dict[float, list[tuple[float, int, Word]]] = defaultdict(list)
+    for span, held in filled.items():
+        for word in held:
+            if word.text[-1].isalpha():
+                ends[word.baseline].append((word.left, span.column, word))
+    through = sum(
+        column != next_column and left - word.right < VALUE_GAP * word.style.size
+        for line in ends.values()
+        for (_, column, word), (left, next_column, _) in pairwise(sorted(line, key=itemgetter(0)))
+    )
+    return through > max(1, MOST_RUN_THROUGH * len(ends))
 
 
 def _is_full(filled: Contents, contents: Contents) -> bool:

@@ -141,3 +141,12 @@ def test_continued_table_with_other_headings_is_not_joined(pdf):
             pdf.put(x, top + 34, text, "Helvetica-Bold")
         pdf.new_page()
     assert len(tables(pdf.read())) == 2
+
+
+def test_hidden_grid_under_running_text_is_no_table(pdf):
+    pdf.canvas.setStrokeGray(1)
+    grid(pdf, [("",) * 4] * 2, top=88, left=60, width=125, height=26)
+    pdf.paragraph(
+        *["Runoff from the roadway is collected by inlets and carried to the outfall in closed conduits."] * 4
+    )
+    assert not tables(pdf.read())
