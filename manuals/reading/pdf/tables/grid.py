@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from pdfplumber.table import edges_to_intersections, intersections_to_cells
-
 from manuals.reading.blocks import Box
 
 TOLERANCE = 3  # points: lines this close are one line, and ends this close meet
@@ -140,6 +138,8 @@ def _segments(rules: list[Rule], places: list[float], along: list[float]) -> lis
 @lru_cache(maxsize=512)  # most rows of a table are ruled alike
 def _band(level: tuple[Segment, ...], upright: tuple[Segment, ...], width: int, height: int) -> list[Span]:
     """Cells that cover the band once."""
+    from pdfplumber.table import edges_to_intersections, intersections_to_cells  # slow, and many files have no grid
+
     edges = [_edge("h", start, at, end, at) for at, start, end in [(0, 0, width), *level, (height, 0, width)]]
     edges += [_edge("v", at, start, at, end) for at, start, end in [(0, 0, height), *upright, (width, 0, height)]]
     free = {(row, column) for row in range(height) for column in range(width)}

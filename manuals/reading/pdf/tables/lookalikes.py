@@ -92,7 +92,7 @@ def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
     if signs.captioned or signs.underlined or (signs.ruled and (headed or filled > LEAST_FILLED)):
         return (len(rows) > 1 or headed) and (numeric or _lines_up(strips, width))
     mathematical = sum(bool(MATHEMATICS.search(piece.text)) for piece in pieces) * 3 >= len(rows)
-    if mathematical or filled < LEAST_FILLED or not _lines_up(strips, width):
+    if mathematical or filled < LEAST_FILLED or _is_running_text(strips) or not _lines_up(strips, width):
         return False
     bold_header = headed and strips[0].bold and not strips[-1].bold
     if len(rows) + headed < LEAST_ROWS:
@@ -102,6 +102,14 @@ def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
     if numeric:
         return len(pieces) > BARE_NUMBERS or any(WORD.search(piece.text) for piece in pieces)
     return bold_header or _is_table_of_words(rows, pieces, width, headed)
+
+
+def _is_running_text(strips: list[Strip]) -> bool:
+    """In columns of prose nearly every line has several words, and starts in the middle of a sentence."""
+    pieces = [piece for strip in strips for piece in strip.pieces]
+    wordy = sum(len(piece.words) for piece in pieces) > 2 * len(pieces)
+    starts = [strip.pieces[0] for strip in strips]
+    return wordy and all(sum(x.text[0].islower() for x in part) > MOSTLY * len(part) for part in (pieces, starts))
 
 
 def _starts_midway(table: Table) -> bool:

@@ -118,8 +118,9 @@ def test_unruled_table_is_joined_across_pages(pdf):
             (72, 110, 500),
         ),
         ([("water runs along the gutter to the next inlet and",) * 2] * 6, (72, 320)),
+        ([("water runs along the gutter to",) * 3] * 6, (72, 240, 408)),
     ],
-    ids=["definitions", "list", "contents", "two columns"],
+    ids=["definitions", "list", "contents", "two columns", "three columns"],
 )
 def test_what_only_lines_up_is_no_table(pdf, rows, xs):
     put_rows(pdf, rows, xs)
