@@ -1,7 +1,7 @@
 """What lines up like a table and is none: columns of prose, lists, contents, definitions, equations and code."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -106,10 +106,15 @@ def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
 
 def _is_running_text(strips: list[Strip]) -> bool:
     """In columns of prose nearly every line has several words, and starts in the middle of a sentence."""
-    pieces = [piece for strip in strips for piece in strip.pieces]
-    wordy = sum(len(piece.words) for piece in pieces) > 2 * len(pieces)
-    starts = [strip.pieces[0] for strip in strips]
-    return wordy and all(sum(x.text[0].islower() for x in part) > MOSTLY * len(part) for part in (pieces, starts))
+    columns: dict[int, list[Piece]] = defaultdict(list)
+    for piece in (piece for strip in strips for piece in strip.pieces):
+        columns[piece.first].append(piece)
+    running = [
+        sum(len(piece.words) for piece in pieces) > 2 * len(pieces)
+        and sum(piece.text[0].islower() for piece in pieces) > MOSTLY * len(pieces)
+        for pieces in columns.values()
+    ]
+    return sum(running) > 1 and (all(running) or not strips[0].bold)
 
 
 def _starts_midway(table: Table) -> bool:
