@@ -2,8 +2,9 @@
 
 import ctypes
 import math
+import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import compress, repeat
@@ -13,6 +14,8 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 UNCOUNTED = "-\x02\xad\ufffe\ufffd\u200b"  # the two readers mark line-end hyphens and unknown glyphs differently
+UNNAMED = 0xE000  # a private code, which shows as an unknown symbol
+HALF_LETTER = re.compile("[\ud800-\udbff]")
 LEVEL = 1  # degrees: text that is turned by less stands upright
 
 
@@ -32,12 +35,25 @@ class Glyph:
     is_italic: bool = False
 
 
+def agrees(text: str, by_pdfium: str) -> bool:
+    """Some LaTeX files give only half the code of each mathematical letter. pdf-oxide reads those from the font."""
+    if tally(text) == tally(by_pdfium) and not HALF_LETTER.search(by_pdfium):
+        return True
+    whole, halves = HALF_LETTER.subn("", by_pdfium)
+    ours, theirs = Counter(_printed(text)), Counter(_printed(whole))
+    return bool(halves) and ours >= theirs and ours.total() > theirs.total()
+
+
 def tally(text: str) -> tuple[int, int]:
     """The number and the sum of the printed characters' bytes: a checksum that ignores their order."""
+    data = _printed(text).encode(errors="ignore")
+    return len(data), sum(data)
+
+
+def _printed(text: str) -> str:
     for char in UNCOUNTED:
         text = text.replace(char, "")
-    data = "".join(unicodedata.normalize("NFKC", text).split()).encode(errors="ignore")
-    return len(data), sum(data)
+    return "".join(unicodedata.normalize("NFKC", text).split())
 
 
 def by_angle(glyphs: Iterable[Glyph]) -> dict[int, list[Glyph]]:
@@ -74,7 +90,8 @@ def pdfium_glyphs(text_page: Any, indexes: Iterable[int]) -> list[Glyph]:
         if 0xDC00 <= code <= 0xDFFF or (code <= ord(" ") and pdfium.FPDFText_IsGenerated(raw, index)):
             continue
         if 0xD800 <= code <= 0xDBFF:  # the first half of a mathematical letter
-            code = 0x10000 + (code - 0xD800) * 0x400 + pdfium.FPDFText_GetUnicode(raw, index + 1) % 0x400
+            second = pdfium.FPDFText_GetUnicode(raw, index + 1) - 0xDC00
+            code = 0x10000 + (code - 0xD800) * 0x400 + second if 0 <= second < 0x400 else UNNAMED
         if (owner := owner_of(raw, index)) != last_owner:
             last_owner, ink = owner, _ink(raw, index)
         pdfium.FPDFText_GetCharOrigin(raw, index, x, y)

@@ -18,7 +18,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from core.errors import Refusal
-from manuals.reading.pdf.glyphs import LEVEL, Glyph, by_angle, pdfium_glyphs, tally, turned_glyphs
+from manuals.reading.pdf.glyphs import LEVEL, Glyph, agrees, by_angle, pdfium_glyphs, tally, turned_glyphs
 from manuals.reading.pdf.hidden import hidden_characters, may_hide_text
 from manuals.reading.pdf.ligatures import has_cut_ligatures, with_named_ligatures
 from manuals.reading.pdf.model import Sheet
@@ -154,7 +154,7 @@ def _read_text(page: Any, content: Content, glyphs: list[Glyph], text: str) -> N
     """From pdf-oxide's glyphs, whose characters are `text`, as far as PDFium bears them out."""
     with closing(page.get_textpage()) as text_page:
         hidden = hidden_characters(page, text_page) if may_hide_text(content.paths) else set()
-        if hidden or tally(text) != tally(text_page.get_text_range()):
+        if hidden or not agrees(text, text_page.get_text_range(errors="surrogatepass")):
             shown = [index for index in range(text_page.count_chars()) if index not in hidden]
             content.glyphs = by_angle(pdfium_glyphs(text_page, shown))
             content.hidden = by_angle(pdfium_glyphs(text_page, sorted(hidden)))

@@ -1,6 +1,7 @@
 import multiprocessing
 import os
 import zlib
+from contextlib import closing
 
 import pikepdf
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from core.errors import Refusal
 from manuals.reading.pdf import pages
 from manuals.reading.pdf.reader import read_pdf
+from manuals.reading.pdf.source import Source
 
 
 def cover(pdf, alpha=1):
@@ -88,3 +90,9 @@ def test_worker_that_dies_gives_a_refusal(pdf, monkeypatch):
 def test_long_file_reads_the_same_when_it_is_opened_again_to_free_memory(pdf, monkeypatch):
     monkeypatch.setattr("manuals.reading.pdf.source.PAGES_PER_OPENING", 5)
     assert long_manual(pdf) == pdf.texts()
+
+
+def test_mathematical_letters_with_half_a_code_are_read_from_the_font(shared_data):
+    with closing(Source(shared_data / "manuals/pdf/epa-epanet-msx-2.0-manual.pdf")) as source:
+        text = "".join(glyph.char for glyph in source.content(12).glyphs[0] if "CMMIB10" in glyph.font_name)
+    assert "x,x,z,z,p" in text
