@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from manuals.reading.numbering import split_number
 from manuals.reading.pdf.paragraphs import CAPTION, MARKER
@@ -106,13 +106,13 @@ def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
 
 def _is_running_text(strips: list[Strip]) -> bool:
     """In columns of prose nearly every line has several words, and starts in the middle of a sentence."""
-    columns: dict[int, list[Piece]] = defaultdict(list)
-    for piece in (piece for strip in strips for piece in strip.pieces):
-        columns[piece.first].append(piece)
+    columns: dict[int, list[list[str]]] = defaultdict(list)
+    for strip in strips:
+        for column, pieces in groupby(strip.pieces, lambda piece: piece.first):  # a loose line is in several pieces
+            columns[column].append([word.text for piece in pieces for word in piece.words])
     running = [
-        sum(len(piece.words) for piece in pieces) > 2 * len(pieces)
-        and sum(piece.text[0].islower() for piece in pieces) > MOSTLY * len(pieces)
-        for pieces in columns.values()
+        sum(map(len, lines)) > 2 * len(lines) and sum(line[0][0].islower() for line in lines) > MOSTLY * len(lines)
+        for lines in columns.values()
     ]
     return sum(running) > 1 and (all(running) or not strips[0].bold)
 
