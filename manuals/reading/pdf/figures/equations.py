@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from itertools import pairwise
 from typing import NamedTuple
 
 from manuals.reading.blocks import Box
@@ -9,7 +10,7 @@ from manuals.reading.pdf.figures.boxes import gap, gap_across, gap_down, height,
 from manuals.reading.pdf.figures.marks import Marks
 from manuals.reading.pdf.figures.model import Equation
 from manuals.reading.pdf.figures.phrases import Phrase, lines_of
-from manuals.reading.pdf.model import Flow, Passage
+from manuals.reading.pdf.model import Flow, Line, Passage
 from manuals.reading.pdf.paragraphs import DEFINITION
 
 RELATION = re.compile(r"[=≈≅≤≥]")
@@ -33,6 +34,7 @@ REACH = 2.5  # between the pieces of one equation
 NEAR = 0.35  # above or below an equation, for a piece without words
 SCRIPT = 0.85
 BAR_REACH = 0.9  # from a fraction's bar to its halves
+UNDERLINE = 0.18  # a rule this close under a baseline is one
 TALLEST = 10
 THICKEST_BAR = 1.6  # points
 
@@ -99,7 +101,8 @@ def _fraction(bar: Box, phrases: list[Phrase]) -> Part | None:
             (over if phrase.baseline < bar[3] + 0.1 * size else under).append(phrase)
         elif 0.1 * size < phrase.baseline - bar[1] < 0.55 * size and gap_across(bar, phrase.box) < REACH * size:
             level = phrase
-    if not (over and under and level):
+    is_underline = all(bar[1] - phrase.baseline < UNDERLINE * phrase.style.size for phrase in over)
+    if is_underline or not (under and level):
         return None
     return Part(union([bar, *(half.box for half in over + under)]), level.baseline, over + under)
 
@@ -179,7 +182,18 @@ def _is_unwritable(pieces: list[Phrase]) -> bool:
     if len(pieces) == 1 or sum(len(WORD.findall(piece.text)) for piece in pieces) > 2 * MOST_WORDS:
         return False
     is_definition = any(piece.text.startswith("=") and LOWER_CASE_WORD.search(piece.text) for piece in pieces)
-    return not is_definition and len(lines_of(pieces)) > 1
+    return not is_definition and not _is_wrapped(lines_of(pieces))
+
+
+def _is_wrapped(lines: list[Line]) -> bool:
+    """Whether it is one line, or simply goes on in the next ones, as in a narrow cell of a table."""
+    size = lines[0].style.size
+    evenly = all(b.baseline - a.baseline > size and b.style.size == size for a, b in pairwise(lines))
+    return len(lines) == 1 or (evenly and "=" in lines[0].text and not any(map(_has_tall_bracket, lines)))
+
+
+def _has_tall_bracket(line: Line) -> bool:
+    return "{" in line.text or any(run.style.size > line.style.size for run in line.runs)
 
 
 def rest_of_row(box: Box, phrases: list[Phrase]) -> list[Phrase]:

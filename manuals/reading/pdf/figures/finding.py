@@ -4,6 +4,7 @@ A caption claims the nearest patch of marks on its side, and everything else up 
 a caption is a figure only if it is plainly a picture or a drawing.
 """
 
+import math
 import re
 from dataclasses import dataclass, field
 
@@ -33,6 +34,7 @@ from manuals.reading.pdf.figures.survey import (
 )
 
 # In points.
+LARGEST_LABEL = 30  # larger type is a title, or a stamp across the page
 STRIP_WIDTH, STRIP_HEIGHT = 60, 12  # a picture of one line, such as a formula or a toolbar
 CAPTION_REACH = 110  # axis labels and a legend may lie between a drawing and its caption
 PART_REACH = 60  # between the parts of a captioned figure
@@ -194,6 +196,8 @@ class Finder:
 
     def _reach(self, label: Phrase, draft: Draft) -> float:
         """How far from the figure this may be and still belong to it."""
+        if label.style.size > LARGEST_LABEL:
+            return -math.inf
         if draft.caption and label.angle == draft.caption[0].angle:
             caption = draft.caption[0].box
             if min(caption[3], draft.box[3]) < label.box[3] and label.box[1] < max(caption[1], draft.box[1]):

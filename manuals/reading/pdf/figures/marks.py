@@ -17,6 +17,9 @@ DEEPEST_FORM = 8
 TILE = 12  # points. Hatching comes as thousands of pictures this small, of which only the place matters.
 SPECK = 2  # points: word processors draw each corner of each cell as a path of its own
 LONGEST_CLIP = 12  # segments: a picture is cropped by a rectangle, perhaps with round corners
+PALE, GREY = 0.45, 0.05  # a watermark's least brightness, and how far its red, green and blue differ
+MOST_LETTERS = 40
+OFF_CENTRE = 0.04  # of the page
 BOX_STEPS = 12  # enough for a rectangle with round corners
 
 
@@ -36,6 +39,7 @@ def read_marks(page: Any, paths: list[dict[str, Any]], sheet: Sheet, angle: int)
     marks = Marks(read_pictures(page, sheet, angle))
     cos, sin, dx, dy = sheet.turn(angle)
     paper = (0, 0, *sheet.size(angle))
+    pale: list[Box] = []
     for path in paths:
         x, y, across, up = path["bbox"]
         if across < SPECK and up < SPECK:
@@ -53,7 +57,17 @@ def read_marks(page: Any, paths: list[dict[str, Any]], sheet: Sheet, angle: int)
         if holds(paper, box):
             is_shape = across > STRAIGHT and up > STRAIGHT and _is_shape(path["operations"], across, up)
             (marks.shapes if is_shape else marks.plain).append(box)
+            if is_shape and fill is not None and min(fill) > PALE and max(fill) - min(fill) < GREY:
+                pale.append(box)
+    if 0 < len(pale) <= MOST_LETTERS and _is_centred(union(pale), paper):
+        marks.shapes = [box for box in marks.shapes if box not in pale]
     return marks
+
+
+def _is_centred(box: Box, paper: Box) -> bool:
+    """As a watermark is, which word processors draw as the pale outlines of its letters."""
+    off_centre = max(abs(box[0] + box[2] - paper[2]) / paper[2], abs(box[1] + box[3] - paper[3]) / paper[3]) / 2
+    return off_centre < OFF_CENTRE and width(box) > paper[2] / 3
 
 
 def _is_shape(steps: list[dict[str, Any]], across: float, up: float) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from manuals.reading.blocks import Box
@@ -107,6 +108,10 @@ def _mark_roles(phrases: list[Phrase]) -> None:
             phrase.role = "prose"
         elif HEADING.match(phrase.text) and (phrase.style.bold or left < margin + size or DEEP.match(phrase.text)):
             phrase.role = "heading"
+    for number, title in pairwise(phrases):  # with a tab between them
+        is_number = DEEP.match(number.text) or (title.style.bold and number.words[0].left < margin + number.style.size)
+        if is_number and number.baseline == title.baseline and HEADING.match(f"{number.text} {title.text}"):
+            number.role = title.role = "heading"
 
 
 def whole_caption(start: Phrase, phrases: list[Phrase]) -> list[Phrase]:

@@ -29,6 +29,7 @@ RUNNING_HEADS = 0.08  # of its height: a full-page figure may reach into the mar
 WHOLE_PAGE = 0.8  # of its area
 WIDE_PROSE = 18  # times the type size: a legend or the text in a flow chart's box is narrower
 MANY_LINES = 5  # make running text of a narrow paragraph too
+TABLE_WORDS = 60  # under a header make a table, whatever is drawn across it
 SPARSE = 1 / 12  # of a figure's area may be sentences
 LEAST_SHAPES = 3  # in a drawing without a caption, unless it has a long one
 FILLED_SHARE, FILLED_CELLS = 0.4, 4  # a table has text in this many of its cells, and a chart's grid in fewer
@@ -122,6 +123,8 @@ class Survey:
         """Whether this is the grid of a chart or the boxes of a diagram, and no table."""
         if any(holds(frame, box_around([table])) for frame, _ in self.frames):
             return True
+        if not self.figure_captions and table.header and len(table.text.split()) > TABLE_WORDS:
+            return False
         cells = [bool(cell.lines) for row in table.rows for cell in row]
         box = box_around([table])
         titled = [caption for caption in self.captions if len(" ".join(part.text for part in caption).split()) > 3]

@@ -109,3 +109,13 @@ def test_a_watermark_under_the_text_is_no_figure(pdf):
     photo(pdf, 150, 80, 300, 300)
     pdf.paragraph()
     assert [block.kind for block in pdf.read().blocks] == ["paragraph"]
+
+
+def test_a_drawn_watermark_makes_no_figure_of_the_headings_on_it(pdf):
+    pdf.canvas.setFillGray(0.75)
+    for step in range(5):
+        pdf.canvas.circle(186 + 60 * step, 276 + 60 * step, 45, stroke=0, fill=1)
+    pdf.canvas.setFillGray(0)
+    pdf.section("1.1 Inlets")
+    pdf.put(250, 400, "Not used")
+    assert figures(pdf.read().blocks) == []
