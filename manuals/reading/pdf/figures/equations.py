@@ -10,7 +10,7 @@ from manuals.reading.pdf.figures.boxes import gap, gap_across, gap_down, height,
 from manuals.reading.pdf.figures.marks import Marks
 from manuals.reading.pdf.figures.model import Equation
 from manuals.reading.pdf.figures.phrases import Phrase, lines_of
-from manuals.reading.pdf.model import Flow, Line, Passage
+from manuals.reading.pdf.model import Flow, Line, Passage, box_around
 from manuals.reading.pdf.paragraphs import DEFINITION
 
 RELATION = re.compile(r"[=≈≅≤≥]")
@@ -37,6 +37,7 @@ BAR_REACH = 0.9  # from a fraction's bar to its halves
 UNDERLINE = 0.18  # a rule this close under a baseline is one
 TALLEST = 10
 THICKEST_BAR = 1.6  # points
+HALF_HEIGHT = 14  # points from a bar to the baselines of its halves
 
 
 class Part(NamedTuple):
@@ -76,6 +77,29 @@ def find_equations(phrases: list[Phrase], marks: Marks, rules: list[Box]) -> lis
             pieces += rest_of_row(box, [phrase for phrase in near if phrase not in pieces])
             found.append(equation_of(union([box, *(piece.box for piece in pieces)]), pieces))
             taken.update(pieces)
+    return found + _lone_fractions(bars, [phrase for phrase in phrases if phrase not in taken])
+
+
+def _lone_fractions(bars: list[Box], phrases: list[Phrase]) -> list[tuple[Equation, list[Phrase]]]:
+    """Displayed with no sign beside them: a bar as wide as a formula over it, and another under it."""
+    baselines = [phrase.baseline for phrase in phrases]
+    found: list[tuple[Equation, list[Phrase]]] = []
+    for bar in bars:
+        row = phrases[bisect_left(baselines, bar[1] - HALF_HEIGHT) : bisect_left(baselines, bar[1] + HALF_HEIGHT)]
+        if len(row) < 2 or not row[0].baseline < bar[1] - 2 < row[-1].baseline - 4:
+            continue
+        halves = [phrase for phrase in row if not NUMBER.fullmatch(phrase.text)]
+        if len(halves) < 2 or not all(gap_across(bar, half.box) < 0 for half in halves):
+            continue
+        box, text = union(half.box for half in halves), " ".join(half.text for half in halves)
+        fits = abs(box[0] - bar[0]) + abs(box[2] - bar[2]) < halves[0].style.size
+        if (
+            fits
+            and OPERATOR.search(text)
+            and not WORD.search(text)
+            and not any(gap(bar, box_around([e])) < 0 for e, _ in found)
+        ):
+            found.append(equation_of(union([bar, *(phrase.box for phrase in row)]), row))
     return found
 
 
@@ -189,7 +213,9 @@ def _is_wrapped(lines: list[Line]) -> bool:
     """Whether it is one line, or simply goes on in the next ones, as in a narrow cell of a table."""
     size = lines[0].style.size
     evenly = all(b.baseline - a.baseline > size and b.style.size == size for a, b in pairwise(lines))
-    return len(lines) == 1 or (evenly and "=" in lines[0].text and not any(map(_has_tall_bracket, lines)))
+    return len(lines) == 1 or (
+        evenly and "=" in lines[0].text + lines[-1].text and not any(map(_has_tall_bracket, lines))
+    )
 
 
 def _has_tall_bracket(line: Line) -> bool:

@@ -72,3 +72,11 @@ def test_a_sentence_with_symbols_stays_a_paragraph(pdf):
     pdf.put(125, 150, "and k = 5, and")
     pdf.put(72, 162, "n is 0.5.")
     assert {block.kind for block in middle_blocks(pdf)} == {"paragraph"}
+
+
+def test_a_fraction_with_no_sign_beside_it_is_not_flattened(pdf):
+    pdf.rule(200, 157, pdf.put(200, 153, "n (n - 1)"), 157)
+    pdf.put(215, 168, "2")
+    pdf.put(510, 160, "(4.77)")
+    (equation,) = middle_blocks(pdf)
+    assert "<img" in equation.html
