@@ -4,9 +4,9 @@ import argparse
 import os
 import platform
 
-from benchmarks import importing, searching
+from benchmarks import completeness, importing, searching, tables
 
-PARTS = {"import": importing.run, "search": searching.run}
+PARTS = {"import": importing.run, "completeness": completeness.run, "tables": tables.run, "search": searching.run}
 
 
 def main() -> None:
