@@ -69,9 +69,7 @@ class Command(MilepostCommand):
 
     def read_pictures(self, watcher: Watcher, wait: bool) -> None:
         if self.later and not wait:
-            self.warnings.append(
-                "The text in pictures will be recognised by the site's worker. --wait does it at once."
-            )
+            self.summaries.append("The site's worker will recognise the text in pictures. --wait does that at once.")
         unfinished = Job.objects.filter(pk__in=self.later, state__in=[Job.State.QUEUED, Job.State.RUNNING])
         while wait and (job := unfinished.first()):
             runner.run_or_wait(job.pk, watcher)
