@@ -27,6 +27,7 @@ HINT = re.compile(rf"{SIGN.pattern}|\((?:\d+[-–.])?\d\d?[a-z]?\)|\b[Ee]q")  # 
 WORD = re.compile(r"[A-Za-z]{4,}")
 LOWER_CASE_WORD = re.compile(r"[a-z]{4}|\b(?:and|or|so|the)\b|:$")
 SMALL_WORD = re.compile(r"\b(?:is|are|and|the|of|to|with)\b")
+SENTENCE = re.compile(r"[A-Z][a-z]+ [^=≈].*\b(?:is|are|for|and|when|if|at)\b.*\.$|[A-Z][a-z]+ (?:is|are|the) ")
 MOST_WORDS = 2  # in an equation that stays text: "log", "max" and units are shorter
 
 # In units of the type size.
@@ -246,6 +247,6 @@ def mark_equations(flow: Flow) -> Flow:
             text = part.lines[0].text
             if ("=" in text or "≈" in text) and not part.lines[0].style.mono and len(SMALL_WORD.findall(text)) < 2:
                 words = len(WORD.findall(text))
-                if words <= MOST_WORDS and not (words and DEFINITION.match(text)):
+                if words <= MOST_WORDS and not (words and DEFINITION.match(text)) and not SENTENCE.match(text):
                     part.role = "equation"
     return flow

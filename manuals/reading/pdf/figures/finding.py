@@ -7,6 +7,7 @@ a caption is a figure only if it is plainly a picture or a drawing.
 import math
 import re
 from dataclasses import dataclass, field
+from itertools import permutations
 
 from manuals.reading.blocks import Box
 from manuals.reading.pdf.figures.boxes import (
@@ -40,6 +41,7 @@ CAPTION_REACH = 110  # axis labels and a legend may lie between a drawing and it
 PART_REACH = 60  # between the parts of a captioned figure
 LABEL_REACH = 14  # from a drawing to its outer labels, and from one label to the next
 
+MOST_BOXES = 100  # in a bar chart or a flow chart
 LEAST_PLAIN = 2  # lines and boxes, besides its frame, in a figure that has nothing else, such as a bar chart
 
 
@@ -156,12 +158,26 @@ class Finder:
         lines = sum(holds(box, mark) for mark in self.seen.plain)
         if large and len(shapes) + lines >= LEAST_SHAPES:
             return height(box) > 1.5 * SMALLEST or not any("=" in phrase.text for phrase in inside)
-        return len(shapes) >= LEAST_SHAPES and height(box) > 2 * SMALLEST
+        return height(box) > 2 * SMALLEST and (len(shapes) >= LEAST_SHAPES or self._is_made_of_boxes(box))
+
+    def _is_made_of_boxes(self, patch: Box) -> bool:
+        """Bars of several heights on one axis, or the boxes of a flow chart, which unlike shaded cells stand apart."""
+        boxes = {
+            box
+            for box in self.seen.plain
+            if holds(patch, box) and min(width(box), height(box)) > TOUCHING and width(box) < width(patch) / 2
+        }
+        if not LEAST_SHAPES <= len(boxes) <= MOST_BOXES:
+            return False
+        if len({round(box[3]) for box in boxes}) == 1:
+            return len({round(box[1]) for box in boxes}) >= LEAST_SHAPES
+        return all(gap(a, b) > LABEL_REACH and width(a) > SMALLEST for a, b in permutations(boxes, 2))
 
     def _grow(self, draft: Draft, patches: list[Box]) -> None:
         """Take in the nearest patches and labels for as long as the box stays clear of everything else."""
         taken = {phrase for other in self.drafts for phrase in other.labels}
         labels = [phrase for phrase in self.seen.phrases if phrase.role == "label" and phrase not in taken]
+        labels = labels if draft.caption else self._without_text_above(labels, draft.box)
         walls = [phrase.box for phrase in self.seen.phrases if phrase.role != "label"] + self.seen.tables
         walls += [other.box for other in self.drafts if other is not draft]
         walls = [wall for wall in walls if gap(wall, draft.box) >= -1]
@@ -183,9 +199,18 @@ class Finder:
                         draft.box, grown = wider, True
         draft.labels = [label for label in labels if holds(draft.box, label.box) and not self._strays(label, draft)]
 
+    def _without_text_above(self, labels: list[Phrase], box: Box) -> list[Phrase]:
+        """A drawing's blank canvas may reach up under the text, and would draw in a table there row by row."""
+        marks = [mark for mark in self.seen.art + self.seen.plain if holds(box, mark) and not holds(mark, box)]
+        top = min((mark[1] for mark in marks), default=box[1]) - LABEL_REACH
+        styles = {phrase.style for phrase in self.seen.phrases if phrase.role == "prose"}
+        return [label for label in labels if label.box[3] > top or label.style not in styles]
+
     def _strays(self, label: Phrase, draft: Draft) -> bool:
         """The blank edge of a picture may lie under a footer or the running text."""
         if draft.caption or any(holds(draft.box, shape) for shape in self.seen.shapes):
+            return False
+        if not self.seen.has_art(draft.box):
             return False
         is_like_prose = any(phrase.role == "prose" and phrase.style == label.style for phrase in self.seen.phrases)
         return is_like_prose or self.seen.in_margin(label.box, RUNNING_HEADS)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from manuals.reading.pdf.drawings import Drawing
-from manuals.reading.pdf.figures.boxes import area, common, holds
+from manuals.reading.pdf.figures.boxes import area, common, gap, holds
 from manuals.reading.pdf.figures.equations import HINT, find_equations, mark_equations
 from manuals.reading.pdf.figures.finding import Finder
 from manuals.reading.pdf.figures.marks import Marks, read_marks, read_type_boxes
@@ -11,7 +11,7 @@ from manuals.reading.pdf.figures.model import Figure
 from manuals.reading.pdf.figures.mute_equations import find_mute_equations
 from manuals.reading.pdf.figures.phrases import FIGURE_WORD, Phrase, find_phrases
 from manuals.reading.pdf.figures.pictured import read_pasted_text
-from manuals.reading.pdf.figures.survey import Survey
+from manuals.reading.pdf.figures.survey import LEAST_SHAPES, TOUCHING, Survey
 from manuals.reading.pdf.model import Flow, Page, Style, Word, box_around
 from manuals.reading.pdf.source import Source
 from manuals.reading.pdf.tables.model import Table
@@ -29,7 +29,8 @@ def figures_on_page(source: Source, page: Page, drawing: Drawing, words: dict[in
     if page.scan == "read":
         marks.pictures = []
     text = " ".join([word.text for turned in words.values() for word in turned])
-    has_figures = marks.pictures or marks.shapes or ((marks.plain or page.scan) and FIGURE_WORD.search(text))
+    captioned = (marks.plain or page.scan) and FIGURE_WORD.search(text)
+    has_figures = marks.pictures or marks.shapes or captioned or _has_loose_boxes(marks, page)
     has_equations = HINT.search(text)
     if not has_figures and not has_equations:
         return
@@ -47,6 +48,14 @@ def figures_on_page(source: Source, page: Page, drawing: Drawing, words: dict[in
     if gone := {id(word) for _, taken in found for phrase in taken for word in phrase.words}:
         for angle, turned in words.items():
             words[angle] = [word for word in turned if id(word) not in gone]
+
+
+def _has_loose_boxes(marks: Marks, page: Page) -> bool:
+    """Outside any table, as a bar chart or a flow chart has."""
+    boxes = [box for box in marks.plain if box[3] - box[1] > TOUCHING and box[2] - box[0] > TOUCHING]
+    for table in (box_around([region]) for region in page.regions):
+        boxes = [box for box in boxes if gap(table, box) > TOUCHING]
+    return len(boxes) >= LEAST_SHAPES and len({round(box[0]) for box in boxes}) > 1
 
 
 def _absorb_grids(figure: Figure, page: Page) -> None:

@@ -26,7 +26,7 @@ def lay_out(strips: list[Strip], rules: list[Rule], angle: int) -> Table | None:
         for strip in body:
             if "=" in strip.text:  # a condition for the rows below, whose figures belong to no column
                 strip.pieces = [Piece.of([word for piece in strip.pieces for word in piece.words])]
-    columns = _with_empty_columns(find_columns(body), header)
+    columns = _with_empty_columns(_without_spans(find_columns(body), header, body), header)
     if len(columns) < 2:
         return None
     for strip in strips:
@@ -39,6 +39,23 @@ def lay_out(strips: list[Strip], rules: list[Rule], angle: int) -> Table | None:
     return Table(
         left, above, right, below, angle, top + rows, xs, len(top), faithful=_is_faithful(body) and _is_single(header)
     )
+
+
+def _without_spans(columns: list[Column], header: list[Strip], body: list[Strip]) -> list[Column]:
+    """A cell that is centred over two headed columns may fit between them, and is then stretched to both."""
+    headed = {index for piece in header[-1].pieces for index in covered(piece, columns)} if header else set()
+    kept = list(columns)
+    for index in range(1, len(columns) - 1):
+        if index in headed or not {index - 1, index + 1} <= headed:
+            continue
+        before, column, after = columns[index - 1 : index + 2]
+        rows = [strip for strip in body if any(covered(piece, [column]) for piece in strip.pieces)]
+        alone = not any(covered(piece, [before, after]) for strip in rows for piece in strip.pieces)
+        if alone and abs((before.middle + after.middle) / 2 - column.middle) < header[-1].size / 2:
+            kept.remove(column)
+            for piece in (piece for strip in rows for piece in strip.pieces if covered(piece, [column])):
+                piece.left, piece.right = before.middle, after.middle
+    return kept
 
 
 def _with_empty_columns(columns: list[Column], header: list[Strip]) -> list[Column]:

@@ -29,6 +29,7 @@ QUANTITY = re.compile(r"[<>≤≥$]? ?\d.{0,13}")
 NAMED_PART = re.compile(r"[A-Z][a-z]+ \d[\w.]* ?[-–—] ?[A-Z]")
 LISTED = re.compile(r"(?:Table|Figure|Exhibit) [A-Z]?[-–.]?\d")
 CODE = re.compile(r"[;#{}]|\[[A-Z]|//|\*\*")
+SHORT_CODE = re.compile(r"[A-Z\d]{1,2}\*?|\d{3,4}")
 WORD = re.compile(r"[^\W\d]{3}")
 
 
@@ -92,16 +93,29 @@ def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
     if signs.captioned or signs.underlined or (signs.ruled and (headed or filled > LEAST_FILLED)):
         return (len(rows) > 1 or headed) and (numeric or _lines_up(strips, width))
     mathematical = sum(bool(MATHEMATICS.search(piece.text)) for piece in pieces) * 3 >= len(rows)
-    if mathematical or filled < LEAST_FILLED or _is_running_text(strips) or not _lines_up(strips, width):
-        return False
     bold_header = headed and strips[0].bold and not strips[-1].bold
+    all_headed = headed and len(headings) == width
+    sparse = filled < LEAST_FILLED and not (bold_header and all_headed)
+    if mathematical or sparse or _is_running_text(strips) or not _lines_up(strips, width):
+        return False
     if len(rows) + headed < LEAST_ROWS:
-        return bold_header and numeric and width > 2
+        values = all_headed and not mono and all(VALUE.fullmatch(cell.text) for cell in rows[0][1:])
+        return (bold_header or values) and numeric and width > 2
     if mono:
         return numeric and (headed or (width > 2 and filled > MOSTLY and len(pieces) > BARE_NUMBERS))
     if numeric:
         return len(pieces) > BARE_NUMBERS or any(WORD.search(piece.text) for piece in pieces)
-    return bold_header or _is_table_of_words(rows, pieces, width, headed)
+    return bold_header or _is_table_of_words(rows, pieces, width, headed) or (width == 2 and _is_code_list(rows))
+
+
+def _is_code_list(rows: list[Row]) -> bool:
+    """Short codes far from their meanings. Numbers that count up are those of a list, or of lines in the margin."""
+    codes = [row[0].text for row in rows]
+    if not all(map(SHORT_CODE.fullmatch, codes)):
+        return False
+    counting = sum(a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b in pairwise(codes)) > MOSTLY * len(rows)
+    starts = [(code.lines[0], meaning.lines[0]) for code, meaning in rows]
+    return not counting and all(b.left - a.right > NUMBER_GAP * a.style.size for a, b in starts)
 
 
 def _is_running_text(strips: list[Strip]) -> bool:

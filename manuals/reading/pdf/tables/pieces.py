@@ -15,6 +15,8 @@ CELL_GAP = 0.8  # wider than a typewriter's space
 VALUE_GAP = 0.4  # enough between two numbers
 LOOSEST_SPACE = 2
 SCRIPT_SIZE = 0.85
+FURTHEST_SCRIPT = 0.62  # above or below its line
+SCRIPT_GAP = 0.2
 
 VALUE = re.compile(r"[-–−+±<>≤≥~$(]*\s?\.?\d[\d.,/:%)*\s–-]*(?:[eE][-+]?\d+)?|[-–—]+|[Nn]/?[Aa]")
 # Dots lead the eye along a row, and typed dashes do the work of rules. A dot before a digit is a decimal point.
@@ -77,6 +79,7 @@ def levels_of(words: list[Word]) -> list[list[Word]]:
     """Words that stand side by side, from top to bottom."""
     levels: list[list[Word]] = []
     baseline = size = 0.0
+    close = []  # the levels that may share scripts with the one before
     for y, group in groupby(sorted(words, key=_baseline), _baseline):
         row = list(group)
         own = row[0].style.size
@@ -85,11 +88,40 @@ def levels_of(words: list[Word]) -> list[list[Word]]:
                 baseline, size = y, own
             levels[-1] += row
         else:
+            if levels and y - baseline < max(size, own):
+                close.append(len(levels))
             levels.append(row)
             baseline, size = y, own
+    for index in close:
+        _move_scripts(levels[index - 1], levels[index])
+        _move_scripts(levels[index], levels[index - 1])
     for level in levels:
         level.sort(key=_left)
-    return levels
+    return [level for level in levels if level] if close else levels
+
+
+def _move_scripts(source: list[Word], level: list[Word]) -> None:
+    """A high exponent or a low subscript goes with the word that it follows, though another line is nearer."""
+    largest = SCRIPT_SIZE * max([word.style.size for word in level], default=0)
+    small = [word for word in source if word.style.size < largest]
+    moved: list[Word] = []
+    for word in sorted(small, key=_left):
+        goes_on = moved and word.baseline == moved[-1].baseline and word.left - moved[-1].right < word.style.size / 2
+        if goes_on or (_is_script(word, level) and not _is_script(word, source)):
+            moved.append(word)
+    if moved:
+        gone = set(map(id, moved))
+        source[:] = [word for word in source if id(word) not in gone]
+        level += moved
+
+
+def _is_script(word: Word, level: list[Word]) -> bool:
+    return any(
+        abs(word.left - other.right) < SCRIPT_GAP * other.style.size
+        and word.style.size < SCRIPT_SIZE * other.style.size
+        and abs(word.baseline - other.baseline) < FURTHEST_SCRIPT * other.style.size
+        for other in level
+    )
 
 
 def strip_of(level: list[Word]) -> Strip:

@@ -11,7 +11,7 @@ from manuals.reading.numbering import split_number
 from manuals.reading.pdf.model import Word
 from manuals.reading.pdf.paragraphs import CAPTION
 from manuals.reading.pdf.tables.grid import NARROWEST, TOLERANCE, Grid, Span, find_grids, spans_of
-from manuals.reading.pdf.tables.headers import count_header_rows
+from manuals.reading.pdf.tables.headers import FULL_RULE, count_header_rows
 from manuals.reading.pdf.tables.layout import lay_out
 from manuals.reading.pdf.tables.model import Cell, Row, Table
 from manuals.reading.pdf.tables.pieces import VALUE, VALUE_GAP, Piece, Strip, cell_lines, levels_of, strip_of
@@ -123,6 +123,8 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
     lone = len(ys) == 2 and any(x.at in ys and x.end - x.start > xs[-1] - xs[0] - NARROWEST for x in grid.level)
     if len(xs) < 3 or not filled or not (lone or _is_form(filled, xs) or _is_full(filled, contents)):
         return None
+    if _is_flow_chart(filled, grid) or (len(filled) == 1 and _holds_columns(*filled.values())):
+        return None
     words = [word for held in filled.values() for word in held]
     cut = sum(
         word.left < xs[span.column] - TOLERANCE or word.right > xs[span.column + span.columns] + TOLERANCE
@@ -146,6 +148,14 @@ def _table(grid: Grid, contents: Contents, angle: int) -> Table | None:
         table.rows += _rows(row, len(xs) - 1, angle, only_body=index == len(rows) - 1 < 2)
     table.header = count_header_rows(table.rows)
     return table
+
+
+def _is_flow_chart(filled: Contents, grid: Grid) -> bool:
+    """The lines that connect its boxes make a grid, in which no rule runs across and few boxes are side by side."""
+    if any(rule.end - rule.start > FULL_RULE * (grid.xs[-1] - grid.xs[0]) for rule in grid.level):
+        return False
+    starts = {(span.row + down, span.column) for span in filled for down in range(span.rows)}
+    return sum((span.row, span.column + span.columns) in starts for span in filled) < LEAST_FILLED * len(filled)
 
 
 def _runs_through(filled: Contents) -> bool:

@@ -9,6 +9,7 @@ from manuals.reading.pdf.tables.headers import count_header_rows
 from manuals.reading.pdf.tables.joining import join_tables, same_columns
 from manuals.reading.pdf.tables.model import Table
 from manuals.reading.pdf.tables.ruled import find_ruled
+from manuals.reading.pdf.tables.strays import gather_stray_rows
 from manuals.reading.pdf.tables.unruled import find_unruled
 
 
@@ -34,6 +35,7 @@ def tables_in_pages(pages: list[Page], body: Style) -> None:
             if len(table.rows) == 1:
                 neighbours = [other for near in tables[max(0, index - 1) : index + 2] for other in near]
                 _release_lone_row(table, page, neighbours)
+    gather_stray_rows(pages)
 
 
 def _take_turned_lines(table: Table, page: Page) -> None:

@@ -46,7 +46,7 @@ def find_unruled(boxes: list[Box], words: list[Word], angle: int, height: float)
     tables, taken = [], set()
     for zone in map(_with_centred_values, find_zones(strips, rules)):
         floor = 0
-        for start, end in _stretches(zone, height):
+        for start, end in _stretches(zone, rules, height):
             first, last = _extent(zone, start, end, floor, rules)
             block = zone[first:last]
             table = lay_out(block, rules, angle)
@@ -73,24 +73,44 @@ def _with_centred_values(strips: list[Strip]) -> list[Strip]:
     for strip in strips[1:]:
         above = merged[-1]
         between = strip.baseline - above.baseline < INTERLEAVED * strip.size and strip.size == above.size
-        if between and strip.pieces[0].left > above.pieces[-1].right + strip.size and strip.pieces[0].is_value:
+        first = strip.pieces[0]
+        if between and first.left > above.pieces[-1].right + strip.size and (first.is_value or " = " in first.text):
             merged[-1] = replace(above, words=above.words + strip.words, pieces=above.pieces + strip.pieces)
         else:
             merged.append(strip)
     return merged
 
 
-def _stretches(strips: list[Strip], height: float) -> list[tuple[int, int]]:
+def _stretches(strips: list[Strip], rules: list[Rule], height: float) -> list[tuple[int, int]]:
     """From one row of several pieces to the last that follows it with nothing foreign between."""
     stretches: list[list[int]] = []
     for index, strip in enumerate(strips):
         if not is_tabular(strip):
             continue
-        if stretches and _follows(strips, stretches[-1], index, height):
+        if (
+            stretches
+            and _follows(strips, stretches[-1], index, height)
+            and not _heads_another(strips, stretches[-1], index, rules)
+        ):
             stretches[-1].append(index)
         else:
             stretches.append([index])
     return [(rows[0], rows[-1] + 1) for rows in stretches if len(rows) >= LEAST_ROWS]
+
+
+def _heads_another(strips: list[Strip], rows: list[int], index: int, rules: list[Rule]) -> bool:
+    """After a space, headings start the next table if they are underlined like the first, or stand over a rule."""
+    strip = strips[index]
+    if len(rows) <= LEAST_ROWS or strip.baseline - strips[rows[-1]].baseline < NEXT_LINE * strip.size:
+        return False
+    if any(piece.is_value for piece in strip.pieces):
+        return False
+    if is_underlined(strip, rules) and is_underlined(strips[rows[0]], rules):
+        return True
+    heights = [rule.at - strip.baseline for rule in full_rules([strip], rules)]
+    over, under = (any(0 < side * y < RULE_REACH * strip.size for y in heights) for side in (-1, 1))
+    after_figures = any(all(piece.is_value for piece in strips[row].pieces) for row in rows[-2:])
+    return len(strip.pieces) > 2 and after_figures and under and not over
 
 
 def _follows(strips: list[Strip], rows: list[int], index: int, height: float) -> bool:

@@ -80,3 +80,9 @@ def test_a_fraction_with_no_sign_beside_it_is_not_flattened(pdf):
     pdf.put(510, 160, "(4.77)")
     (equation,) = middle_blocks(pdf)
     assert "<img" in equation.html
+
+
+@pytest.mark.parametrize("sentence", ["Area is 10 ft², Q = 5 m³/s.", "Use Q = 10 ft³/s for A = 4 mi²."])
+def test_a_short_sentence_with_an_equals_sign_is_no_equation(pdf, sentence):
+    pdf.put(72, 160, sentence)
+    assert [block.kind for block in middle_blocks(pdf)] == ["paragraph"]

@@ -119,3 +119,42 @@ def test_a_drawn_watermark_makes_no_figure_of_the_headings_on_it(pdf):
     pdf.section("1.1 Inlets")
     pdf.put(250, 400, "Not used")
     assert figures(pdf.read().blocks) == []
+
+
+def test_a_flow_chart_without_caption_or_arrowheads_is_no_table(pdf):
+    for row in range(3):
+        for column in range(3):
+            x, y = 80 + 150 * column, 200 + 65 * row
+            pdf.canvas.rect(x, 792 - y - 36, 110, 36)
+            pdf.put(x + 8, y + 22, f"Check {row}{column}")
+            if column:
+                pdf.rule(x - 40, y + 18, x, y + 18)
+        if row:
+            pdf.rule(435, y - 29, 435, y)
+    assert [block.kind for block in pdf.read().blocks] == ["figure"]
+
+
+def test_a_bar_chart_needs_no_caption(pdf):
+    pdf.rule(150, 400, 400, 400)
+    for step, month in enumerate(["Jan", "Feb", "Mar"]):
+        pdf.canvas.rect(170 + 70 * step, 392, 40, 60 + 30 * step, fill=1)
+        pdf.put(180 + 70 * step, 412, month, size=8)
+    assert [(block.kind, block.text.split()) for block in pdf.read().blocks] == [("figure", ["Jan", "Feb", "Mar"])]
+
+
+def test_a_table_above_a_drawing_is_no_part_of_it(pdf):
+    pdf.paragraph()
+    for step, row in enumerate([("Length", "Code"), ("50 feet", "050"), ("75 feet", "075"), ("333 feet", "333")]):
+        pdf.put(170, 150 + 14 * step, row[0])
+        pdf.put(300, 150 + 14 * step, row[1])
+    pdf.canvas.rect(150, 392, 300, 195)
+    for step in range(3):
+        pdf.canvas.circle(220 + 70 * step, 480, 40)
+    assert [block.kind for block in pdf.read().blocks if block.kind != "paragraph"] == ["table", "figure"]
+
+
+def test_a_footer_under_the_edge_of_a_picture_stays_text(pdf):
+    pdf.paragraph()
+    photo(pdf, 72, 300, 460, 470)
+    pdf.put(290, 755, "Issued in March", size=8)
+    assert [figure.text for figure in figures(pdf.read().blocks)] == [""]

@@ -160,3 +160,66 @@ def test_value_centred_beside_a_wrapped_label_is_in_its_row(pdf):
     pdf.y += 12
     put_rows(pdf, [ROWS[2][:2]])
     assert pdf.texts() == ["Surface\tSlope\nAsphalt\t2\nLawn on sandy soil\t7\nRoofs\t30\n"]
+
+
+@pytest.mark.parametrize("repeated", [[], [HEADER]])
+@pytest.mark.parametrize("count", [1, 2])
+def test_last_rows_alone_on_the_next_page_rejoin_their_table(pdf, repeated, count):
+    rest = [("Gravel", "", "0.40", "0.60"), ("Brick", "5", "", "0.85")][:count]
+    pdf.y = 660
+    put_rows(pdf, [HEADER, *ROWS])
+    pdf.new_page()
+    put_rows(pdf, repeated + rest)
+    pdf.paragraph()
+    table, after = pdf.read().blocks
+    assert (table.text, after.kind) == (as_text([HEADER, *ROWS, *rest]), "paragraph")
+
+
+def test_header_left_at_the_foot_of_a_page_rejoins_its_table(pdf):
+    pdf.paragraph()
+    pdf.y = 690
+    put_rows(pdf, [HEADER, ROWS[1]])
+    pdf.new_page()
+    put_rows(pdf, ROWS)
+    assert pdf.texts()[1:] == [as_text([HEADER, ROWS[1], *ROWS])]
+
+
+@pytest.mark.parametrize(("shift", "tag"), [(-5.5, "sup"), (5, "sub")])
+def test_script_far_from_its_line_stays_in_its_cell(pdf, shift, tag):
+    put_rows(pdf, [HEADER, *ROWS], step=18)
+    pdf.put(pdf.put(XS[3], pdf.y, "10"), pdf.y + shift, "3", size=7)
+    put_rows(pdf, [("Gravel", "4", "0.40")])
+    (table,) = tables(pdf)
+    assert f"<td>0.40</td><td>10<{tag}>3</{tag}></td></tr>" in table.html
+
+
+def test_cell_centred_between_two_columns_spans_them(pdf):
+    put_rows(pdf, [HEADER, ROWS[0], ROWS[0]])
+    put_rows(pdf, [("Gravel", "4", "Varies")], xs=(72, 250, 368))
+    (table,) = tables(pdf)
+    assert table.text.startswith(as_text([HEADER, ROWS[0]]))
+    assert '<td>4</td><td colspan="2">Varies</td>' in table.html
+
+
+def test_ticks_stay_under_their_columns(pdf):
+    rows = [("Use", "A", "B", "C"), ("Park", "x", "", ""), ("Farm", "", "", "x"), ("Mill", "", "x", "")]
+    put_rows(pdf, rows[:1], font="Helvetica-Bold")
+    put_rows(pdf, rows[1:])
+    assert pdf.texts() == [as_text(rows)]
+
+
+def test_codes_without_a_header_are_a_table(pdf):
+    rows = [("N", "Structure has no steel."), ("1", "All exposed steel is of the weathering type."), ("2", "Painted.")]
+    put_rows(pdf, rows)
+    assert pdf.texts() == [as_text(rows)]
+
+
+def test_new_headings_over_a_rule_start_another_table(pdf):
+    parts = [
+        [("Time", name, "Flow"), ("1", "2.5", "30"), ("2", "3.5", "40"), ("3", "4", "9")] for name in ("Head", "Age")
+    ]
+    for rows in parts:
+        pdf.rule(72, pdf.y + 4, 360, pdf.y + 4)
+        put_rows(pdf, rows)
+        pdf.y += 14
+    assert pdf.texts() == list(map(as_text, parts))
