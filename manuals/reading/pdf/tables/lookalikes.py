@@ -109,13 +109,14 @@ def is_table(table: Table, strips: list[Strip], signs: Signs) -> bool:
 
 
 def _is_code_list(rows: list[Row]) -> bool:
-    """Short codes far from their meanings. Numbers that count up are those of a list, or of lines in the margin."""
+    """A scale of ratings, or short codes far from their meanings. Numbers that count up are those of a list."""
     codes = [row[0].text for row in rows]
     if not all(map(SHORT_CODE.fullmatch, codes)):
         return False
     counting = sum(a.isdecimal() and b.isdecimal() and int(a) < int(b) for a, b in pairwise(codes)) > MOSTLY * len(rows)
     starts = [(code.lines[0], meaning.lines[0]) for code, meaning in rows]
-    return not counting and all(b.left - a.right > NUMBER_GAP * a.style.size for a, b in starts)
+    rating = sum(map(str.isdecimal, codes)) > LEAST_ROWS and all(WORD.search(row[1].text) for row in rows)
+    return not counting and (rating or all(b.left - a.right > NUMBER_GAP * a.style.size for a, b in starts))
 
 
 def _is_running_text(strips: list[Strip]) -> bool:

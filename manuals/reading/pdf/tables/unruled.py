@@ -28,12 +28,13 @@ MARGIN = 0.09  # of the page's height: where running heads are
 LEAST_ROWS = 2
 MOST_BETWEEN = 12  # lines with one piece each, between two rows
 PARAGRAPH_WORDS = 9
+LONGEST_LINE_NUMBER = 4  # digits
 NOTE = re.compile(r"(?i:notes?|sources?|where)\b|[*†]")
 
 
 def find_unruled(boxes: list[Box], words: list[Word], angle: int, height: float) -> tuple[list[Table], list[Word]]:
     """The tables, and the words that are in none."""
-    levels = levels_of(words)
+    levels = _without_line_numbers(levels_of(words))
     gapped = [index for index, level in enumerate(levels) if _has_gap(level)]
     if len(gapped) < LEAST_ROWS or all(b - a > MOST_BETWEEN for a, b in pairwise(gapped)):
         return [], words
@@ -56,6 +57,16 @@ def find_unruled(boxes: list[Box], words: list[Word], angle: int, height: float)
                 taken |= {id(word) for strip in block for word in strip.words}
                 floor = last
     return tables, [word for word in words if id(word) not in taken] if taken else words
+
+
+def _without_line_numbers(levels: list[list[Word]]) -> list[list[Word]]:
+    """A specification numbers every fifth or tenth line, to the left of all its text."""
+    margin = min((level[0].left for level in levels if not level[0].text.isdecimal()), default=0)
+    numbers = [level[0] for level in levels if level[0].right < margin and len(level[0].text) <= LONGEST_LINE_NUMBER]
+    steps = {int(b.text) - int(a.text) for a, b in pairwise(numbers) if (a.text + b.text).isdecimal()}
+    if steps not in ({5}, {10}) or len(numbers) * 3 > len(levels):
+        return levels
+    return [rest for level in levels if (rest := level[1:] if level[0].right < margin else level)]
 
 
 def _has_gap(level: list[Word]) -> bool:

@@ -223,3 +223,19 @@ def test_new_headings_over_a_rule_start_another_table(pdf):
         put_rows(pdf, rows)
         pdf.y += 14
     assert pdf.texts() == list(map(as_text, parts))
+
+
+def test_a_scale_of_ratings_is_a_table(pdf):
+    rows = [("N", "Not over water."), ("9", "No scour."), ("8", "Slight scour."), ("7", "Some."), ("6", "Widespread.")]
+    put_rows(pdf, rows, xs=(72, 92))
+    assert pdf.texts() == [as_text(rows)]
+
+
+def test_line_numbers_in_the_margin_are_no_column(pdf):
+    pdf.paragraph()
+    pdf.put(30, pdf.y + 14, "250")
+    put_rows(pdf, [HEADER, *ROWS])
+    pdf.y += 12
+    pdf.put(30, pdf.y, "260")
+    pdf.paragraph()
+    assert [table.text for table in tables(pdf)] == [as_text([HEADER, *ROWS])]
