@@ -52,7 +52,7 @@ def read_drawing(paths: list[dict[str, Any]], sheet: Sheet, angle: int) -> Drawi
             x0 * sin - y0 * cos - dy,
             x1 * sin - y1 * cos - dy,
         )
-        return min(a, b), min(c, d), max(a, b), max(c, d)
+        return a if a < b else b, c if c < d else d, b if a < b else a, d if c < d else c  # `min` and `max` are slow
 
     return Drawing(list(map(turned, rules)), list(map(turned, panels)), paths)
 

@@ -7,16 +7,19 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import compress, repeat
+from itertools import compress, groupby, pairwise, repeat
 from operator import attrgetter
 from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from manuals.reading.pdf.lines import SCRIPT_SIZE
+
 UNCOUNTED = "-\x02\xad\ufffe\ufffd\u200b"  # the two readers mark line-end hyphens and unknown glyphs differently
 UNNAMED = 0xE000  # a private code, which shows as an unknown symbol
 HALF_LETTER = re.compile("[\ud800-\udbff]")
 LEVEL = 1  # degrees: text that is turned by less stands upright
+SAME_PLACE = 0.3  # points between the two readers' positions of one character
 
 
 @dataclass(slots=True)
@@ -42,6 +45,33 @@ def agrees(text: str, by_pdfium: str) -> bool:
     whole, halves = HALF_LETTER.subn("", by_pdfium)
     ours, theirs = Counter(_printed(text)), Counter(_printed(whole))
     return bool(halves) and ours >= theirs and ours.total() > theirs.total()
+
+
+def misses_rise(glyphs: list[Glyph], text_page: Any) -> bool:
+    """Some programs set a superscript by a "text rise", which pdf-oxide ignores: its 10³ would read 103."""
+    stretches = [(size, list(alike)) for size, alike in groupby(glyphs, attrgetter("font_size"))]
+    for (size, before), (next_size, after) in pairwise(stretches):
+        if before[-1].origin_y == after[0].origin_y and min(size, next_size) <= SCRIPT_SIZE * max(size, next_size):
+            smaller = after if next_size < size else reversed(before)
+            glyph = next((glyph for glyph in smaller if glyph.char.isalnum()), None)
+            if glyph and not glyph.rotation_degrees and _stands_elsewhere(glyph, text_page):
+                return True
+    return False
+
+
+def _stands_elsewhere(glyph: Glyph, text_page: Any) -> bool:
+    """Whether PDFium has this character above or below its place, and not in it."""
+    x, y, size, half = ctypes.c_double(), ctypes.c_double(), glyph.font_size, glyph.advance_width / 2
+    moved = False
+    for ink in (0.3, 1, -0.3):  # the height of its ink if it is on the line, raised or lowered, in units of its size
+        index = pdfium.FPDFText_GetCharIndexAtPos(
+            text_page.raw, glyph.origin_x + half, glyph.origin_y + ink * size, half, size
+        )
+        if pdfium.FPDFText_GetCharOrigin(text_page.raw, index, x, y) and abs(x.value - glyph.origin_x) < SAME_PLACE:
+            if (rise := abs(y.value - glyph.origin_y)) < SAME_PLACE:
+                return False
+            moved |= rise < size
+    return moved
 
 
 def tally(text: str) -> tuple[int, int]:

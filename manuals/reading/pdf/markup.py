@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from html import escape
 
 from manuals.reading.pdf.model import Line, Run, Script, Style
-from manuals.reading.spans import PLAIN, Look, Span, inline_html, plain_text
+from manuals.reading.spans import Look, Span, inline_html, plain_text
 
 WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 BROKEN = re.compile(r"([A-Za-z]+)-$")
@@ -52,7 +52,7 @@ class Spelling:
             if before.endswith("-") and before[-2:-1].isalnum() and not line.text.startswith(("and ", "or ", "to ")):
                 if not self.keeps_hyphen(before, line.text):
                     runs[-1] = runs[-1]._replace(text=runs[-1].text[:-1])
-            elif runs and not (before.endswith(tuple("—–/_=")) and TIGHT_END.search(before)):
+            elif runs and not (before.endswith(("—", "–", "/", "_", "=")) and TIGHT_END.search(before)):
                 runs.append(Run(" ", runs[-1].style))
             runs += line.runs
             before = line.text
@@ -61,25 +61,29 @@ class Spelling:
 
 def without_start(runs: list[Run], count: int) -> list[Run]:
     """The runs without their first characters."""
-    rest = []
-    for run in runs:
+    for index, run in enumerate(runs):
         if count < len(run.text):
-            rest.append(run._replace(text=run.text[count:]))
-        count = max(0, count - len(run.text))
-    return rest
+            return [Run(run.text[count:], run.style, run.script), *runs[index + 1 :]]
+        count -= len(run.text)
+    return []
 
 
 def as_text(runs: list[Run]) -> str:
-    if any(run.script for run in runs):
-        return _without_leaders(plain_text(_spans(runs, code=False))).strip()
-    return _without_leaders("".join([run.text for run in runs])).strip()
+    text = ""
+    for run in runs:
+        if run.script:
+            text = plain_text(_spans(runs, code=False))
+            break
+        text += run.text
+    return _without_leaders(text).strip()
 
 
 def as_html(runs: list[Run], code: bool = True) -> str:
     """`code` is whether a typewriter font means code, which it does not in a typewritten document."""
-    if all(_look(run.style, run.script, code) == PLAIN for run in runs):
-        return escape(as_text(runs), quote=False).replace("\t", "\N{EM SPACE}")
-    return inline_html(_spans(runs, code))
+    for _, style, script in runs:
+        if script or style.bold or style.italic or (code and style.mono):
+            return inline_html(_spans(runs, code))
+    return escape(as_text(runs), quote=False).replace("\t", "\N{EM SPACE}")
 
 
 def _spans(runs: list[Run], code: bool) -> list[Span]:

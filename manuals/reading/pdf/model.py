@@ -7,7 +7,9 @@ Positions are in points from the top left corner of the page, turned so that the
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import groupby
+from operator import attrgetter
 from typing import Any, Literal, NamedTuple
 
 from manuals.reading.blocks import Box, Removal
@@ -103,9 +105,7 @@ class Sheet:
 
     def turn(self, angle: int) -> tuple[float, float, float, float]:
         """(cos, sin, dx, dy): the file's (x, y) is at (x cos + y sin - dx, x sin - y cos - dy) for this angle."""
-        cos, sin = round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
-        corners = [(x, y) for x in (self.left, self.right) for y in (self.bottom, self.top)]
-        return cos, sin, min(x * cos + y * sin for x, y in corners), min(x * sin - y * cos for x, y in corners)
+        return _turned(self, angle)[:4]
 
     def place(self, points: Iterable[tuple[float, float]], angle: int) -> Box:
         """The box around points of the file, as text at this angle sees it."""
@@ -114,7 +114,7 @@ class Sheet:
         return min(across), min(down), max(across), max(down)
 
     def size(self, angle: int) -> tuple[float, float]:
-        return self.place([(x, y) for x in (self.left, self.right) for y in (self.bottom, self.top)], angle)[2:]
+        return _turned(self, angle)[4:]
 
     def displayed(self, box: Box, angle: int) -> Box:
         if angle != self.rotation:
@@ -124,6 +124,15 @@ class Sheet:
         return round(box[0], 1), round(box[1], 1), round(box[2], 1), round(box[3], 1)
 
 
+@lru_cache(maxsize=64)  # most pages of a file are alike
+def _turned(sheet: Sheet, angle: int) -> tuple[float, float, float, float, float, float]:
+    """Its turn and its size."""
+    cos, sin = round(math.cos(math.radians(angle)), 9), round(math.sin(math.radians(angle)), 9)
+    corners = [(x, y) for x in (sheet.left, sheet.right) for y in (sheet.bottom, sheet.top)]
+    across, down = [x * cos + y * sin for x, y in corners], [x * sin - y * cos for x, y in corners]
+    return cos, sin, min(across), min(down), max(across) - min(across), max(down) - min(down)
+
+
 @dataclass(slots=True)
 class Page:
     number: int  # from 1
@@ -131,7 +140,7 @@ class Page:
     angle: int = 0  # that of most of its text
     lines: list[Line] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
-    rules: list[Box] = field(default_factory=list)  # its ruling lines, at `angle`
+    low_rules: list[Box] = field(default_factory=list)  # in its lower half, where one may set off footnotes
     warnings: list[str] = field(default_factory=list)
     removed: list[Removal] = field(default_factory=list)  # by the stages that have no other way to say so
     marks: dict[int, tuple[float, float]] = field(default_factory=dict)  # tagged content: id -> the file's (x, y)
@@ -159,11 +168,15 @@ class Passage:
 
     @property
     def text(self) -> str:
-        return " ".join(line.text for line in self.lines + self.continuation)
+        return " ".join([line.text for line in self.lines + self.continuation])
 
     @property
     def style(self) -> Style:
-        return max(self.lines, key=lambda line: len(line.text)).style
+        longest = self.lines[0]
+        for line in self.lines:  # asked for so often that `max` with a key is too slow
+            if len(line.text) > len(longest.text):
+                longest = line
+        return longest.style
 
 
 @dataclass(slots=True)
@@ -176,9 +189,11 @@ class Inset:
 
 Flow = list[Passage | Inset]
 
+_sides = attrgetter("left", "top", "right", "bottom")
+
 
 def box_around(parts: Iterable[Line | Region]) -> Box:
-    lefts, tops, rights, bottoms = zip(*((part.left, part.top, part.right, part.bottom) for part in parts), strict=True)
+    lefts, tops, rights, bottoms = zip(*map(_sides, parts), strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 

@@ -224,7 +224,7 @@ def _is_separated(note: Passage) -> bool:
         or not is_prose(first)
     ):
         return False
-    near = [rule for rule in note.page.rules if -1 < first.top - rule[1] < 2 * first.style.size]
+    near = [rule for rule in note.page.low_rules if -1 < first.top - rule[1] < 2 * first.style.size]
     return len(near) == 1 and all(
         abs(left - note.margins[0]) < first.style.size
         and SEPARATOR_LENGTHS[0] < right - left < min(SEPARATOR_LENGTHS[1], (note.margins[1] - left) * 0.6)

@@ -16,15 +16,15 @@ from manuals.reading.pdf.headings import Evidence, mark_headings
 from manuals.reading.pdf.levels import assign_levels
 from manuals.reading.pdf.markup import Spelling
 from manuals.reading.pdf.model import Flow, Line, Page, Style, named_pages
-from manuals.reading.pdf.pages import read_pages
 from manuals.reading.pdf.paragraphs import body_style, find_passages, join_continuations
 from manuals.reading.pdf.rendering import Renderer
 from manuals.reading.pdf.running_heads import remove_running_heads
 from manuals.reading.pdf.scans import scan_warnings
 from manuals.reading.pdf.source import Bookmark, Source
-from manuals.reading.pdf.structure import match_tags, read_tags
+from manuals.reading.pdf.structure import Tag, match_tags
 from manuals.reading.pdf.tables.stages import tables_in_flow, tables_in_pages
 from manuals.reading.pdf.titles import find_titles, title_key
+from manuals.reading.pdf.workers import read_pages
 
 PAGES_SHARE = 0.85  # of the time goes to single pages
 COVER_PAGES = 4
@@ -46,7 +46,7 @@ def _without_cycle_collection() -> Iterator[None]:
 def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) -> Document:
     """`progress` is told the share of the work that is done, from 0 to 1."""
     with closing(Source(path)) as source:
-        pages = read_pages(path, source, lambda done: progress(PAGES_SHARE * done))
+        pages, tags = read_pages(source, lambda done: progress(PAGES_SHARE * done))
         bookmarks = source.bookmarks()
     warnings = _warnings(pages)
     cover_lines = _cover_lines(pages)
@@ -62,7 +62,7 @@ def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) 
     figures_in_pages(pages, body)
     tables_in_pages(pages, body)
     flow = find_titles(find_passages(pages, body), body, spelling, bookmarks + listed)
-    authored = _authored(path, pages, flow, body, bookmarks, listed)
+    authored = _authored(flow, body, tags, bookmarks, listed)
     contents_page = (contents[0].page or 0) if contents else 0
     evidence = Evidence(authored, {title_key(entry.title) for entry in listed}, contents_page, cover.title)
     assign_levels(mark_headings(flow, body, evidence), authored.levels)
@@ -73,10 +73,8 @@ def read_pdf(path: Path, progress: Callable[[float], None] = lambda done: None) 
     return Document(blocks, cover, [page.label for page in pages], removed, warnings)
 
 
-def _authored(
-    path: Path, pages: list[Page], flow: Flow, body: Style, bookmarks: list[Bookmark], listed: list[Bookmark]
-) -> Authored:
-    tagged, items = match_tags(read_tags(path) if any(page.marks for page in pages) else [], flow)
+def _authored(flow: Flow, body: Style, tags: list[Tag], bookmarks: list[Bookmark], listed: list[Bookmark]) -> Authored:
+    tagged, items = match_tags(tags, flow)
     return weigh(flow, match_bookmarks(bookmarks, flow, body), tagged, match_bookmarks(listed, flow, body), items)
 
 

@@ -66,10 +66,20 @@ def _is_scan(source: Source, page: Page, stamps: list[Phrase]) -> bool:
         return False
     if any(gap(stamp.box, middle) < -stamp.style.size and stamp.angle % 90 == 0 for stamp in stamps):
         return False
-    pictures = [picture.box for picture in read_pictures(source.page(page.number - 1), page.sheet, page.angle)]
-    if sum(map(area, clusters(pictures, 1))) > (STAMPED_SCAN_SHARE if stamps else SCAN_SHARE) * across * down:
+    if _pictured_share(source, page.number - 1) > (STAMPED_SCAN_SHARE if stamps else SCAN_SHARE):
         return True
     return not stamps and len(source.paths(page.number - 1)) > LEAST_OUTLINES
+
+
+def looks_scanned(source: Source, index: int) -> bool:
+    """At a glance, without its words."""
+    return _pictured_share(source, index) > SCAN_SHARE
+
+
+def _pictured_share(source: Source, index: int) -> float:
+    sheet = source.sheet(index)
+    pictures = [picture.box for picture in read_pictures(source.page(index), sheet, sheet.rotation)]
+    return sum(map(area, clusters(pictures, 1))) / (area((0, 0, *sheet.size(sheet.rotation))) or 1)
 
 
 def _is_text(reading: ocr.Reading) -> bool:

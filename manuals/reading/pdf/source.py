@@ -4,7 +4,6 @@ pdf-oxide is the fast reader. PDFium decides whether a file opens, and reads any
 Characters are taken one by one, because pdf-oxide's spans run table cells together and drop repeated digits.
 """
 
-import gc
 import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -18,7 +17,7 @@ import pypdfium2
 import pypdfium2.raw as pdfium
 
 from core.errors import Refusal
-from manuals.reading.pdf.glyphs import LEVEL, Glyph, agrees, by_angle, pdfium_glyphs, tally, turned_glyphs
+from manuals.reading.pdf.glyphs import LEVEL, Glyph, agrees, by_angle, misses_rise, pdfium_glyphs, tally, turned_glyphs
 from manuals.reading.pdf.hidden import hidden_characters, may_hide_text
 from manuals.reading.pdf.ligatures import has_cut_ligatures, with_named_ligatures
 from manuals.reading.pdf.model import Sheet
@@ -98,16 +97,18 @@ class Source:
             self._loaded = index, page
         return self._loaded[1]
 
+    def sheet(self, index: int) -> Sheet:
+        page = self.page(index)
+        return Sheet(*page.get_bbox(), page.get_rotation())  # type: ignore[call-arg]
+
     def content(self, index: int) -> Content:
         if self._pages_read == PAGES_PER_OPENING:
             self.close()
-            gc.collect(0)  # PDFium's wrappers form cycles, and collection is off while a file is read
             self._load()
         self._pages_read += 1
         page = self.page(index)
         _complaints.messages.clear()
-        sheet = Sheet(*page.get_bbox(), page.get_rotation())  # type: ignore[call-arg]
-        content = Content(sheet, self.paths(index))
+        content = Content(self.sheet(index), self.paths(index))
         # In an encrypted file it also complains of sound streams, but recovers no part of those.
         content.damaged = any(
             "partial" in message or not pdfium.FPDFPage_CountObjects(page.raw) for message in _complaints.messages
@@ -154,7 +155,8 @@ def _read_text(page: Any, content: Content, glyphs: list[Glyph], text: str) -> N
     """From pdf-oxide's glyphs, whose characters are `text`, as far as PDFium bears them out."""
     with closing(page.get_textpage()) as text_page:
         hidden = hidden_characters(page, text_page) if may_hide_text(content.paths) else set()
-        if hidden or not agrees(text, text_page.get_text_range(errors="surrogatepass")):
+        by_pdfium = text_page.get_text_range(errors="surrogatepass")
+        if hidden or not agrees(text, by_pdfium) or misses_rise(glyphs, text_page):
             shown = [index for index in range(text_page.count_chars()) if index not in hidden]
             content.glyphs = by_angle(pdfium_glyphs(text_page, shown))
             content.hidden = by_angle(pdfium_glyphs(text_page, sorted(hidden)))

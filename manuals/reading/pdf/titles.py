@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from functools import lru_cache
 
 from manuals.reading.numbering import parse_number, split_number
 from manuals.reading.pdf.lines import main_style
@@ -20,6 +21,7 @@ RUN_IN = re.compile(r"\S+\s+(?:[A-Z][\w/’-]*,? (?:[a-z]{1,4} ){0,2}){0,4}[A-Z]
 BARE_LABEL = re.compile("chapter|appendix|part|section", re.I)
 
 
+@lru_cache(maxsize=8192)  # several stages ask for the same ones
 def title_key(text: str) -> str:
     """A title without its number, case and punctuation, for comparing."""
     return re.sub(r"[\W_]+", "", (split_number(" ".join(text.split()))[1] or text).casefold())
@@ -119,7 +121,7 @@ def _part_heading(passage: Passage, body: Style, named: set[str]) -> list[Passag
 def _run_in_end(line: Line, body: Style, named: set[str]) -> int:
     """Where the text starts in "**4.2 Materials.** Pipe shall be...". Most bold openings without a number are terms."""
     style = line.runs[0].style
-    if prominence(style, body) and len(line.runs) > 1:
+    if len(line.runs) > 1 and prominence(style, body):
         end = next((i for i, run in enumerate(line.runs) if _is_plainer(run, style)), 0)
         lead = "".join(run.text for run in line.runs[:end])
         number, title = split_number(lead)

@@ -2,7 +2,7 @@ import pikepdf
 import pytest
 
 from core.errors import Refusal
-from manuals.reading.pdf import pages, source
+from manuals.reading.pdf import source, workers
 from manuals.reading.pdf.reader import read_pdf
 
 
@@ -64,7 +64,7 @@ def test_processes_give_the_same_document_quietly(pdf, monkeypatch, capfd):
         pdf.section(f"1.{number} Inlet Type {chr(64 + number)}")
         pdf.new_page()
     alone, shares = pdf.read(), []
-    monkeypatch.setattr(pages, "PAGES_PER_PROCESS", 5)
+    monkeypatch.setattr(workers, "PAGES_PER_PROCESS", 5)
     assert read_pdf(pdf.path, shares.append) == alone
     assert shares == sorted(shares)
     assert 0 < shares[0] < shares[-1] == 1

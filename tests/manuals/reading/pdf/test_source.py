@@ -1,13 +1,8 @@
-import multiprocessing
-import os
 import zlib
 from contextlib import closing
 
 import pikepdf
-import pytest
 
-from core.errors import Refusal
-from manuals.reading.pdf import pages
 from manuals.reading.pdf.reader import read_pdf
 from manuals.reading.pdf.source import Source
 
@@ -64,32 +59,19 @@ def test_ligatures_that_the_file_cuts_short_are_spelt_out(shared_data, tmp_path)
     assert "fluoride" in text
 
 
-def long_manual(pdf):
-    texts = [f"Culvert {'ab' * number} is under the road." for number in range(1, 38)]
-    for text in texts:
-        pdf.put(72, 400, text)
-        pdf.new_page()
-    return texts
+def test_scripts_that_are_set_by_a_text_rise_stay_scripts(pdf):
+    text = pdf.canvas.beginText(72, 600)
+    for words, rise in [("The area is 10", 0), ("3", 4), (" ft", 0), ("2", 4), (" for Q", 0), ("100", -3), (".", 0)]:
+        text.setFont("Helvetica", 7 if rise else 10)
+        text.setRise(rise)
+        text.textOut(words)
+    pdf.canvas.drawText(text)
+    assert pdf.texts() == ["The area is 10³ ft² for Q₁₀₀."]
 
 
-def test_pages_stay_in_order_over_several_processes(pdf, monkeypatch):
-    monkeypatch.setattr(os, "cpu_count", lambda: 3)
-    assert long_manual(pdf) == pdf.texts()
-
-
-@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the worker must inherit the fault")
-def test_worker_that_dies_gives_a_refusal(pdf, monkeypatch):
-    read_page = pages.read_page
-    monkeypatch.setattr(os, "cpu_count", lambda: 2)
-    monkeypatch.setattr(pages, "read_page", lambda source, index: read_page(source, index) if index else os._exit(1))
-    long_manual(pdf)
-    with pytest.raises(Refusal, match="stopped part-way"):
-        pdf.read()
-
-
-def test_long_file_reads_the_same_when_it_is_opened_again_to_free_memory(pdf, monkeypatch):
-    monkeypatch.setattr("manuals.reading.pdf.source.PAGES_PER_OPENING", 5)
-    assert long_manual(pdf) == pdf.texts()
+def test_small_figures_on_the_line_are_no_scripts(pdf):
+    pdf.put(pdf.put(72, 200, "Use form A"), 200, "12", size=7)
+    assert pdf.texts() == ["Use form A12"]
 
 
 def test_mathematical_letters_with_half_a_code_are_read_from_the_font(shared_data):
