@@ -8,6 +8,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -73,17 +74,21 @@ class Source:
     def _load(self) -> None:
         self._pages_read = 0
         self.pdfium = _open(self.path)
-        self.oxide: Any = None
         self._loaded: tuple[int, Any] = (-1, None)
+
+    @cached_property
+    def oxide(self) -> Any:
+        """It holds the whole file. It is opened late, so that workers do not inherit a copy."""
         with _oxide_may_fail():
-            self.oxide = pdf_oxide.PdfDocument(str(self.path))
+            return pdf_oxide.PdfDocument(str(self.path))
+        return None
 
     def __len__(self) -> int:
         return len(self.pdfium)
 
     def close(self) -> None:
         self.pdfium.close()
-        self.oxide = None
+        vars(self).pop("oxide", None)
 
     def page(self, index: int) -> Any:
         """PDFium's page, which stays open until another is asked for."""

@@ -22,8 +22,8 @@ BATCH = 4  # pages for each message between processes
 LAST_PAGES = 8  # for each process: these are taken one by one, so that all end together
 PAGES_PER_PROCESS = 8  # fewer are read sooner than a process starts, unless they are scans
 SAMPLED_PAGES = 8  # are looked at to tell a scanned file
-WORKER_MEMORY, FILE_COPIES = 80e6, 2  # a worker needs this many bytes, and this many times the size of the file
-TEXT_MEMORY = 350e6  # for all workers: it keeps the import of 4,000 pages under 1 GB
+WORKER_MEMORY, PAGE_MEMORY, FILE_COPIES = 80e6, 25e3, 2  # a worker's bytes: its own, for each page, and the file's
+TEXT_MEMORY = 450e6  # for all workers: it keeps the import of 4,000 pages under 1 GB
 SCAN_MEMORY = 1e9  # a scanned page takes seconds, which is worth more
 
 
@@ -70,7 +70,7 @@ def count_workers(source: Source) -> int:
     spare = min(os.cpu_count() or 1, len(source)) - 1
     if spare < 1 or multiprocessing.current_process().daemon:
         return 0
-    each = WORKER_MEMORY + FILE_COPIES * source.path.stat().st_size
+    each = WORKER_MEMORY + PAGE_MEMORY * len(source) + FILE_COPIES * source.path.stat().st_size
     for_text = min(spare, max(1, int(TEXT_MEMORY / each)), max(0, len(source) // PAGES_PER_PROCESS - 1))
     if for_text < spare and _has_scans(source):
         return min(spare, max(1, int(SCAN_MEMORY / each)))
