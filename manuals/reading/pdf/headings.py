@@ -19,7 +19,7 @@ from manuals.reading.pdf.title_shapes import (
     is_sentence,
     is_uniform,
 )
-from manuals.reading.pdf.titles import LARGER, is_centred, prominence, title_key
+from manuals.reading.pdf.titles import DISPLAY, LARGER, is_centred, prominence, title_key
 
 PARAGRAPH = 150  # characters
 COVER_PAGES = 4
@@ -131,7 +131,9 @@ def _may_be_styled_heading(passage: Passage, body: Style) -> bool:
         return False
     if has_outline_number(passage):
         return False  # its number has been judged already
-    return (passage.role != "item" or bool(passage.number)) and passage.space_above > SPACED
+    # Space is measured in the passage's own type, so display type seems to have little. A subtitle has no number.
+    is_apart = passage.space_above > SPACED or (bool(passage.number) and passage.style.size >= DISPLAY * body.size)
+    return (passage.role != "item" or bool(passage.number)) and is_apart
 
 
 def _leads_text(flow: Flow, index: int, body: Style, known: set[int]) -> bool:

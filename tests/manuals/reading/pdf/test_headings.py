@@ -232,3 +232,10 @@ def test_numbered_steps_in_plain_type_are_no_headings(pdf):
     ):
         pdf.paragraph(f"3.1.{number} {step}")
     assert pdf.headings() == [(1, "3.1", "Installing")]
+
+
+def test_numbered_heading_in_display_type_needs_no_space_above(pdf):
+    pdf.section("1 Pipes", size=18)
+    pdf.y -= 2
+    pdf.section("2 Inlets", size=18)
+    assert pdf.headings() == [(1, "1", "Pipes"), (1, "2", "Inlets")]
