@@ -13,6 +13,10 @@ class Cell:
     rows: int = 1
     indent: int = 0  # how many labels a row's label is set under
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """The default way between processes is slow."""
+        return Cell, (self.lines, self.column, self.columns, self.rows, self.indent)
+
     @property
     def text(self) -> str:
         return " ".join(line.text for line in self.lines)
