@@ -1,10 +1,10 @@
-"""Ruling lines -> grids of cells."""
+"""Ruling lines -> grids of cells. pdfplumber does the geometry, on as little as it needs to see."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import count, pairwise, product, takewhile
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from manuals.reading.blocks import Box
 
@@ -109,11 +109,10 @@ def _places(rules: list[Rule], across: list[Rule]) -> list[float]:
 
 
 Segment = tuple[int, int, int]  # a rule, counted in lines of the grid
-Square = tuple[int, int]  # its row and column
 
 
 def spans_of(grid: Grid) -> list[Span]:
-    """The cells, which are looked for between one full rule and the next."""
+    """The cells. The search for them is quadratic, so it is made between one full rule and the next."""
     width, height = len(grid.xs) - 1, len(grid.ys) - 1
     level, upright = _segments(grid.level, grid.ys, grid.xs), _segments(grid.upright, grid.xs, grid.ys)
     spans = []
@@ -138,30 +137,21 @@ def _segments(rules: list[Rule], places: list[float], along: list[float]) -> lis
 
 @lru_cache(maxsize=512)  # most rows of a table are ruled alike
 def _band(level: tuple[Segment, ...], upright: tuple[Segment, ...], width: int, height: int) -> list[Span]:
-    """Cells that cover the band once. A square has a roof if it is ruled above, and a wall if to its left."""
-    roofs = {(at, column) for at, start, end in [*level, (height, 0, width)] for column in range(start, end)}
-    walls = {(row, at) for at, start, end in [*upright, (width, 0, height)] for row in range(start, end)}
-    roofs |= {(0, column) for column in range(width)}
-    walls |= {(row, 0) for row in range(height)}
-    free = set(product(range(height), range(width)))
+    """Cells that cover the band once."""
+    from pdfplumber.table import edges_to_intersections, intersections_to_cells  # slow, and many files have no grid
+
+    edges = [_edge("h", start, at, end, at) for at, start, end in [(0, 0, width), *level, (height, 0, width)]]
+    edges += [_edge("v", at, start, at, end) for at, start, end in [(0, 0, height), *upright, (width, 0, height)]]
+    free = {(row, column) for row in range(height) for column in range(width)}
     spans = []
-    for top, left in sorted(roofs & walls):
-        if span := _enclosed(top, left, roofs, walls):
-            squares = set(product(range(top, top + span.rows), range(left, left + span.columns)))
-            if squares <= free:
-                free -= squares
-                spans.append(span)
+    for box in intersections_to_cells(edges_to_intersections(edges, 0, 0)):
+        left, top, right, bottom = map(int, box)
+        squares = {(row, column) for row in range(top, bottom) for column in range(left, right)}
+        if squares <= free:
+            free -= squares
+            spans.append(Span(top, left, bottom - top, right - left))
     return sorted(spans + [Span(row, column, 1, 1) for row, column in free])
 
 
-def _enclosed(top: int, left: int, roofs: set[Square], walls: set[Square]) -> Span | None:
-    """The smallest cell from this corner that is ruled all round."""
-    rows = list(takewhile(lambda row: (row, left) in walls, count(top)))
-    columns = list(takewhile(lambda column: (top, column) in roofs, count(left)))
-    for down, row in enumerate(rows, 1):
-        for across, column in enumerate(columns, 1):
-            if (row + 1, column) not in roofs:
-                break
-            if all((each, column + 1) in walls for each in rows[:down]):
-                return Span(top, left, down, across)
-    return None
+def _edge(orientation: str, left: int, top: int, right: int, bottom: int) -> dict[str, Any]:
+    return {"orientation": orientation, "x0": left, "x1": right, "top": top, "bottom": bottom}
