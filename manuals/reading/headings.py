@@ -53,7 +53,7 @@ def mark_headings(flow: Flow) -> Flow:
     flow = _join_stacked(flow, body_size)
     _clear_misused_styles(flow)
     unstyled = _unstyled_headings(flow, body_size)
-    headings = []
+    headings: list[Heading] = []
     for paragraph in flow:
         if isinstance(paragraph, Paragraph) and (paragraph.level or id(paragraph) in unstyled):
             paragraph.number, paragraph.text = _number_and_title(paragraph)
@@ -204,6 +204,7 @@ def _unstyled_headings(flow: Flow, body_size: float) -> set[int]:
             leads = _type(member) > _type(following) or is_section_number(number) or (bool(number) and not styled)
         else:
             leads = id(following) not in candidates and following.role != "title" and not _are_steps(member, following)
+            leads = leads and not (styled and following.is_bold and not number)  # the lines of a cover
         if leads:
             found.add(id(member))
     return found

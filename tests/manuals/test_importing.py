@@ -152,3 +152,8 @@ def test_a_crop_is_drawn_on_first_view_and_no_other_can_be_asked_for(site, clien
     assert picture.width > 600
     assert picture.convert("L").getextrema() == (0, 255)
     assert client.get(re.sub(r"page-\d+-\d+", "page-1-0", link)).status_code == 404
+
+
+def test_the_lines_of_a_cover_are_no_headings(site):
+    sections = import_manual(SAMPLE_PDF.with_name("sample-hydraulics-manual.docx"), "--dry-run")["sections"]
+    assert [section["title"] for section in sections[:2]] == ["Front matter", "Introduction"]
