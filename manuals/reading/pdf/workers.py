@@ -3,6 +3,7 @@
 import gc
 import multiprocessing
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -25,6 +26,7 @@ SAMPLED_PAGES = 8  # are looked at to tell a scanned file
 WORKER_MEMORY, PAGE_MEMORY, FILE_COPIES = 80e6, 25e3, 2  # a worker's bytes: its own, for each page, and the file's
 TEXT_MEMORY = 450e6  # for all workers: it keeps the import of 4,000 pages under 1 GB
 SCAN_MEMORY = 1e9  # a scanned page takes seconds, which is worth more
+LOCK_SECONDS = 60  # the lock is held for an instant, unless its holder was killed
 
 
 class _Batches:
@@ -37,9 +39,12 @@ class _Batches:
 
     def take(self) -> range:
         """Empty once all are taken."""
-        with self._taken.get_lock():
-            place: int = self._taken.value
-            self._taken.value += 1
+        lock = self._taken.get_lock()
+        if not lock.acquire(timeout=LOCK_SECONDS):
+            raise BrokenProcessPool
+        place: int = self._taken.value
+        self._taken.value += 1
+        lock.release()
         return self.all[place] if place < len(self.all) else range(0)
 
 
@@ -110,7 +115,15 @@ _worker: tuple[Source, _Batches]  # it has its own copy of the file
 def _start_worker(path: Path, batches: _Batches) -> None:
     global _worker
     gc.disable()  # it makes millions of small objects without cycles, and looking for cycles took a sixth of its time
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker = Source(path), batches
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent was killed would wait for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _read_batch() -> list[Page]:

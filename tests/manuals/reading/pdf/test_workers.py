@@ -1,5 +1,7 @@
 import multiprocessing
 import os
+import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -74,3 +76,14 @@ def test_a_short_text_with_a_picture_on_its_cover_needs_no_worker(pdf, monkeypat
 def test_many_cores_do_not_multiply_the_memory(pdf, monkeypatch):
     long_manual(pdf, 200)
     assert 1 < count_workers(pdf, monkeypatch, 64) <= workers.TEXT_MEMORY / workers.WORKER_MEMORY
+
+
+def test_workers_end_when_their_parent_dies(pdf, pytestconfig):
+    long_manual(pdf)
+    program = (
+        "import os, pathlib, sys; from manuals.reading.pdf.reader import read_pdf; os.cpu_count = lambda: 3\n"
+        "read_pdf(pathlib.Path(sys.argv[1]), lambda done: os._exit(7))"
+    )
+    # The output ends only when the last process that holds it has gone.
+    command = [sys.executable, "-c", program, pdf.save()]
+    assert subprocess.run(command, cwd=pytestconfig.rootpath, capture_output=True, timeout=60).returncode == 7
