@@ -4,9 +4,15 @@ import argparse
 import os
 import platform
 
-from benchmarks import completeness, importing, searching, tables
+from benchmarks import completeness, editions, importing, searching, tables
 
-PARTS = {"import": importing.run, "completeness": completeness.run, "tables": tables.run, "search": searching.run}
+PARTS = {
+    "import": importing.run,
+    "completeness": completeness.run,
+    "tables": tables.run,
+    "editions": editions.run,
+    "search": searching.run,
+}
 
 
 def main() -> None:

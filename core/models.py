@@ -39,7 +39,7 @@ class Item(models.Model):
     key = models.ForeignKey(Key, models.PROTECT, related_name="items")
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="items")
     title = models.TextField()
-    hash = models.CharField(max_length=32)
+    hash = models.CharField(max_length=32)  # of its wording
     text = models.TextField()
 
     class Meta:
@@ -56,6 +56,7 @@ class Pending(models.Model):
     class Stage(models.TextChoices):
         TAG = "tag"
         INDEX = "index"
+        LINK = "link"
 
     item_id = models.BigIntegerField()
     stage = models.CharField(max_length=12, choices=Stage)

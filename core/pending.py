@@ -1,6 +1,6 @@
 """Telling the pipeline that items have changed."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from core.jobs.queue import wake_pipeline
 from core.models import Item, Pending
@@ -10,6 +10,12 @@ def queue(stage: Pending.Stage, item_ids: Iterable[int]) -> None:
     """Call this in the transaction that makes the change."""
     if Pending.objects.bulk_create([Pending(item_id=item_id, stage=stage) for item_id in item_ids], batch_size=5000):
         wake_pipeline()
+
+
+def queue_changed(item_ids: Collection[int]) -> None:
+    """For items whose text is new."""
+    queue(Pending.Stage.LINK, item_ids)
+    queue(Pending.Stage.TAG, item_ids)
 
 
 def lock_items(item_ids: Iterable[int]) -> set[int]:

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from manuals.models import Edition, Section
+
+NEAR = 40  # sections on each side, on each level, so that a page costs the same in a manual of any size
 
 
 @dataclass(slots=True)
@@ -21,11 +23,14 @@ def whole_contents(edition: Edition) -> list[Entry]:
 
 
 def contents_around(section: Section) -> list[Entry]:
-    """The chapters, opened along the way to a section. The cost does not grow with the rest of the manual."""
-    opened = [*(ancestor.id for ancestor in section.ancestors), section.pk]
-    chapters = Section.objects.filter(edition=section.edition_id, depth=1).order_by().values("pk")
-    below = Section.objects.filter(parent__in=opened).order_by().values("pk")
-    return _tree(Section.objects.filter(pk__in=chapters.union(below, all=True)))
+    """The chapters, opened along the way to a section."""
+    levels = [Section.objects.filter(edition=section.edition_id, depth=1)]
+    levels += [Section.objects.filter(parent=ancestor.id) for ancestor in section.ancestors]
+    near = Q(pk__in=Section.objects.filter(parent=section.pk).values("pk")[: 2 * NEAR])
+    for level in levels:
+        near |= Q(pk__in=level.filter(position__lte=section.position).reverse().values("pk")[:NEAR])
+        near |= Q(pk__in=level.filter(position__gt=section.position).values("pk")[:NEAR])
+    return _tree(Section.objects.filter(near))
 
 
 def neighbours(section: Section) -> tuple[Entry | None, Entry | None]:
@@ -36,11 +41,19 @@ def neighbours(section: Section) -> tuple[Entry | None, Entry | None]:
     return Entry(*before) if before else None, Entry(*after) if after else None
 
 
-def find(entries: list[Entry], section: Section) -> Entry:
+def path_to(section: Section, entries: list[Entry]) -> list[Entry]:
+    """From its chapter down to itself."""
+    path = []
     for wanted in [*(ancestor.id for ancestor in section.ancestors), section.pk]:
-        entry = next(entry for entry in entries if entry.id == wanted)
-        entries = entry.children
-    return entry
+        path.append(next(entry for entry in entries if entry.id == wanted))
+        entries = path[-1].children
+    return path
+
+
+def section_choices(edition: Edition) -> list[tuple[int, str]]:
+    """For a <select>."""
+    rows = edition.sections.values_list("pk", "depth", "number", "item__title")
+    return [(pk, "\u2003" * (depth - 1) + f"{number} {title[:80]}".strip()) for pk, depth, number, title in rows]
 
 
 _COLUMNS = ("pk", "item__key", "number", "item__title")

@@ -12,11 +12,11 @@ from core.history import record
 from core.models import Collection
 from core.text.slugs import free_slug
 from manuals.chapters import reading_order
+from manuals.editions import reorder_editions, year_in
 from manuals.models import LONGEST_TITLE, Edition, Manual, SourceFile
 from manuals.reading.blocks import Cover
 from manuals.sections import OutlinedFile, name_as_title, store_sections
-
-YEARS = range(1800, 2201)
+from manuals.structure import files_in_use
 
 
 @dataclass
@@ -52,7 +52,7 @@ def existing_manual(first: OutlinedFile, to: Destination) -> Manual | None:
     alike = [sources.filter(sha256=first.source.sha256), same_cover.filter(name__iexact=first.source.name)]
     for source in chain(*alike, same_cover if to.edition else ()):
         # One chapter's file does not make a new edition of the whole.
-        if source.edition and not (to.edition and source.edition.sources.count() > 1):
+        if source.edition and not (to.edition and files_in_use(source.edition).count() > 1):
             return _locked(source.edition.manual_id)
     return None
 
@@ -89,9 +89,14 @@ def without_twins(files: list[OutlinedFile], known: list[SourceFile]) -> tuple[l
     return kept, warnings
 
 
-def continues(edition: Edition | None, name: str) -> bool:
-    """Whether files with this edition's name are chapters for that edition."""
-    return edition is not None and name.casefold() in ("", edition.name.casefold())
+def continued_edition(manual: Manual | None, name: str) -> Edition | None:
+    """The edition that files with this edition's name are chapters for. None if they are a new one."""
+    if manual is None or not name:
+        return manual.latest_edition if manual else None
+    edition = manual.published_editions.filter(name__iexact=name).first()
+    if edition and not edition.is_in_force:
+        raise Refusal(f"The edition “{name}” of “{manual}” has been superseded. Name one in force, or a new one.")
+    return edition
 
 
 def _new_manual(first: OutlinedFile, wanted: str, cover: Cover) -> Manual:
@@ -116,17 +121,10 @@ def _cover(files: list[OutlinedFile]) -> Cover:
 
 
 def _new_edition(manual: Manual, name: str, cover: Cover) -> Edition:
-    latest = manual.latest_edition
-    draft = Edition(manual=manual, base=latest, partial=continues(latest, name), name=name, year=cover.year)
-    if latest and draft.partial:
-        draft.name, draft.year = latest.name, latest.year
-    elif name.isdecimal() and int(name) in YEARS:
-        draft.year = int(name)
-    if latest and not draft.partial:
-        if manual.editions.filter(name__iexact=name, collection__status=Collection.Status.SUPERSEDED).exists():
-            raise Refusal(f"The edition “{name}” of “{manual}” has been superseded. Name the latest one, or a new one.")
-        if name.isdecimal() and latest.name.isdecimal() and int(name) < int(latest.name):
-            raise Refusal(f"“{manual}” has the later edition {latest.name}. Import editions from the oldest.")
-    draft.collection = Collection.objects.create()
+    draft = Edition(manual=manual, collection=Collection.objects.create(), name=name, year=year_in(name) or cover.year)
+    if continued := continued_edition(manual, name):
+        draft.base, draft.partial, draft.name, draft.year = continued, True, continued.name, continued.year
     draft.save()
+    reorder_editions(manual)
+    draft.refresh_from_db()
     return draft

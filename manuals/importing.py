@@ -17,7 +17,7 @@ from core.jobs.queue import enqueue
 from core.models import Job
 from core.storage import delete_folder, local_path
 from manuals.archives import is_zip, plain_name, unpacked
-from manuals.drafting import Destination, continues, existing_manual, make_draft, without_twins
+from manuals.drafting import Destination, continued_edition, existing_manual, make_draft, without_twins
 from manuals.editing import delete_sources
 from manuals.models import LONGEST_TITLE, Reading, SourceFile
 from manuals.publishing import publish_edition
@@ -25,6 +25,7 @@ from manuals.reading.blocks import Document
 from manuals.reading.tasks import read_file
 from manuals.recognition import start_recognition
 from manuals.sections import OutlinedFile, name_as_title
+from manuals.structure import files_in_use
 
 READING_SHARE = 0.85  # of an import's progress bar
 
@@ -87,12 +88,10 @@ def run_import(attempt: Attempt) -> bool:
 def store_files(files: list[OutlinedFile], to: Destination, user: User | None, *, publish: bool) -> dict[str, Any]:
     """Call this in a transaction. Returns the result of the job."""
     manual = existing_manual(files[0], to)
-    latest = manual.latest_edition if manual else None
+    continued = continued_edition(manual, to.edition)
     hashes = [file.source.sha256 for file in files]
     # With nobody to look it over, a file that is there already must not undo what librarians have done to it.
-    known = (
-        list(latest.sources.filter(sha256__in=hashes)) if latest and publish and continues(latest, to.edition) else []
-    )
+    known = list(files_in_use(continued).filter(sha256__in=hashes)) if continued and publish else []
     given = files
     files, warnings = without_twins(given, known)
     delete_sources(file.source for file in given if file not in files)

@@ -7,11 +7,11 @@ from django.db import transaction
 
 from core.errors import Refusal
 from core.history import record
+from manuals.editions import locked_draft
 from manuals.models import Edition, Reading
-from manuals.publishing import locked_draft, outlined_files
 from manuals.reading import reshaping
 from manuals.reading.blocks import Document
-from manuals.sections import store_sections
+from manuals.sections import OutlinedFile, store_sections
 
 CHANGES: dict[str, Callable[..., int]] = {
     change.__name__: change
@@ -34,6 +34,8 @@ def change_outline(
 ) -> int:
     """`at` is an index into the file's settled blocks, after `seen` changes. Returns the section to show."""
     draft = locked_draft(draft)
+    if not draft.from_blocks:
+        raise Refusal("This draft was edited while it was published. Change its sections once it is published again.")
     if draft.changes != seen:
         raise Refusal("The outline was changed after this page was opened. It is up to date now, so try again.")
     reading = Reading.objects.filter(source=source, source__edition=draft).first()
@@ -46,5 +48,6 @@ def change_outline(
     reading.save()
     draft.changes += 1
     draft.save()
-    store_sections(draft, outlined_files(draft))
+    files = [OutlinedFile(file, Document.from_json(file.reading.document)) for file in draft.sources.all()]
+    store_sections(draft, files)
     return at

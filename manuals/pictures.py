@@ -1,6 +1,7 @@
 """Pictures of a PDF's pages and of parts of them, drawn when they are first asked for and then kept."""
 
 import re
+from contextlib import suppress
 from io import BytesIO
 
 from django.conf import settings
@@ -8,6 +9,7 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from filelock import FileLock
 
+from core.errors import Refusal
 from core.storage import local_path
 from manuals.models import SourceFile
 from manuals.reading.blocks import PICTURE_PREFIX, Box
@@ -30,6 +32,17 @@ def ensure_crop(source: SourceFile, name: str) -> None:
         following = re.findall(rf'src="{PICTURE_PREFIX}(page-[^"]+)"', html[html.index(name) :])
         found = (CROP_NAME.fullmatch(other) for other in [name, *following[:DRAWN_TOGETHER]])
         _draw(source, [Crop(*map(int, match.groups())) for match in found if match], CROP_SCALE)
+
+
+def copy_picture(source: SourceFile, name: str, target: SourceFile) -> str:
+    """For text that is carried from one file to another. Returns its name there, where a crop's would mean another."""
+    copy = name if source == target or not CROP_NAME.fullmatch(name) else f"carried-{source.pk}-{name}"
+    with suppress(Refusal, FileNotFoundError):
+        if not default_storage.exists(target.picture(copy)):
+            ensure_crop(source, name)
+            with default_storage.open(source.picture(name)) as picture:
+                default_storage.save(target.picture(copy), picture)
+    return copy
 
 
 def page_picture(source: SourceFile, page: int, highlighted: Box | None) -> bytes:

@@ -1,6 +1,7 @@
 """The job that makes the words in a PDF's pictures searchable. It follows the import, which need not wait for it."""
 
 import re
+import shutil
 
 from django.db.models import F, Value
 from django.db.models.functions import Concat
@@ -19,16 +20,10 @@ PRIORITY = -10
 
 
 def start_recognition(source: SourceFile, pictures: int) -> Job | None:
-    if not pictures or not _can_recognise():
+    if not pictures or not shutil.which("tesseract"):
         return None
     arguments = {"source": source.pk, "pictures": pictures}
     return enqueue("recognise_pictures", f"Read the pictures of {source}", arguments, None, priority=PRIORITY)
-
-
-def _can_recognise() -> bool:
-    from manuals.reading.pdf.ocr import is_installed  # only for files that have pictures: it loads PDFium
-
-    return is_installed()
 
 
 def run_recognition(attempt: Attempt) -> bool:

@@ -6,8 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import URLPattern, path, reverse
-from django.utils.http import urlencode
+from django.urls import URLPattern, path
 
 from core.admin import Deletion, WithHistory, admin_page, signed_in
 from core.errors import Refusal
@@ -28,6 +27,11 @@ def _clean_label(text: str) -> str:
     return label
 
 
+def _in_use(concepts: QuerySet[Concept]) -> list[str]:
+    decided = concepts.filter(decisions__isnull=False).distinct()
+    return [f"Librarians' decisions on “{concept}”" for concept in decided[:50]]
+
+
 class ConceptForm(forms.ModelForm):  # type: ignore[type-arg]
     other_labels = forms.CharField(
         label="Synonyms",
@@ -41,7 +45,7 @@ class ConceptForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Concept
-        fields = ["label", "other_labels", "facet", "parents", "definition", "seen"]
+        fields = ["label", "other_labels", "facet", "parents", "related", "definition", "seen"]
         widgets = {"definition": forms.Textarea(attrs={"rows": 3, "class": "vLargeTextField"})}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -89,14 +93,14 @@ class ConceptAdmin(WithHistory):
     list_display = ["label", "synonym_list", "broader", "facet"]
     list_filter = ["facet"]
     search_fields = ["label", "synonyms__text"]
-    autocomplete_fields = ["parents"]
+    autocomplete_fields = ["parents", "related"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Concept]:
         return Concept.objects.select_related("facet").prefetch_related("synonyms", "parents")
 
     def get_fields(self, request: HttpRequest, obj: Concept | None = None) -> Any:
         if obj and not self.has_change_permission(request, obj):
-            return ["label", "synonym_list", "facet", "parents", "definition"]
+            return ["label", "synonym_list", "facet", "parents", "related", "definition"]
         return ConceptForm.Meta.fields
 
     @admin.display(description="synonyms")
@@ -107,18 +111,21 @@ class ConceptAdmin(WithHistory):
     def broader(self, concept: Concept) -> str:
         return ", ".join(parent.label for parent in concept.parents.all())
 
-    def view_on_site(self, concept: Concept) -> str:
-        return f"{reverse('search')}?{urlencode({'concept': concept.slug})}"
-
     def save_model(self, request: HttpRequest, obj: Concept, form: ConceptForm, change: bool) -> None:
-        save_concept(obj, form.cleaned_data["other_labels"], form.cleaned_data["parents"], signed_in(request))
+        save_concept(
+            obj,
+            form.cleaned_data["other_labels"],
+            form.cleaned_data["parents"],
+            signed_in(request),
+            form.cleaned_data["related"],
+        )
 
     def save_related(self, *args: Any, **kwargs: Any) -> None:
         """`save_concept` has stored them."""
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         doomed = [f"{concept}, with its synonyms and tags. Its narrower concepts move up." for concept in objs]
-        return doomed, {"concepts": len(doomed)}, set(), []
+        return doomed, {"concepts": len(doomed)}, set(), _in_use(Concept.objects.filter(pk__in=[it.pk for it in objs]))
 
     def delete_model(self, request: HttpRequest, obj: Concept) -> None:
         # Read afresh, as deleting one of several changes the parents of the next.
@@ -159,9 +166,14 @@ class FacetAdmin(WithHistory):
         save_facet(obj, signed_in(request))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
-        concepts = Concept.objects.filter(facet__in=[facet.pk for facet in objs]).count()
-        lacking = {"concept"} if concepts and not request.user.has_perm("ontology.delete_concept") else set()
-        return [f"{facet}, with all its concepts" for facet in objs], {"concepts": concepts}, lacking, []
+        concepts = Concept.objects.filter(facet__in=[facet.pk for facet in objs])
+        lacking = {"concept"} if concepts.exists() and not request.user.has_perm("ontology.delete_concept") else set()
+        return (
+            [f"{facet}, with all its concepts" for facet in objs],
+            {"concepts": concepts.count()},
+            lacking,
+            _in_use(concepts),
+        )
 
     def delete_model(self, request: HttpRequest, obj: Facet) -> None:
         delete_facet(obj, signed_in(request))

@@ -15,7 +15,13 @@ from ontology.models import Concept, Facet, Label, PendingConcept
 from ontology.revisions import current_graph, revising
 
 
-def save_concept(concept: Concept, synonyms: Iterable[str], parents: Iterable[Concept], user: User | None) -> None:
+def save_concept(
+    concept: Concept,
+    synonyms: Iterable[str],
+    parents: Iterable[Concept],
+    user: User | None,
+    related: Iterable[Concept] | None = None,
+) -> None:
     parents = list(parents)
     with revising():
         refuse_cycle(concept, parents)
@@ -26,6 +32,8 @@ def save_concept(concept: Concept, synonyms: Iterable[str], parents: Iterable[Co
             concept.slug = free_slug(concept.label, {node.slug for node in current_graph().nodes.values()})
         concept.save()
         concept.parents.set(parents)
+        if related is not None:
+            concept.related.set(other for other in related if other != concept)
         concept.synonyms.all().delete()
         Label.objects.bulk_create(
             Label(concept=concept, text=text) for text in dict.fromkeys(synonyms) if text != concept.label
@@ -86,6 +94,7 @@ def _described(concept: Concept) -> dict[str, Any]:
         "synonyms": [label.text for label in concept.synonyms.all()],
         "facet": concept.facet.name,
         "broader concepts": [parent.label for parent in concept.parents.all()],
+        "related concepts": [other.label for other in concept.related.all()],
         "definition": concept.definition,
     }
 

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db import models
+from django.urls import reverse
 
 LONGEST_LABEL = 300
 
@@ -29,6 +30,7 @@ class Concept(models.Model):
         verbose_name="broader concepts",
         help_text="A section tagged with this concept also counts under each of these.",
     )
+    related = models.ManyToManyField("self", blank=True, verbose_name="related concepts")
     definition = models.TextField(blank=True)
     # What each file said of it last time, by the file's name. The next import applies only the difference.
     imported: "models.JSONField[dict[str, Any], dict[str, Any]]" = models.JSONField(default=dict, editable=False)
@@ -38,6 +40,9 @@ class Concept(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    def get_absolute_url(self) -> str:
+        return reverse("concept", args=[self.slug])
 
 
 class Label(models.Model):

@@ -7,7 +7,7 @@ from core.errors import Refusal
 from search.backends.base import SearchUnavailable
 from search.results import PAGE_SIZE, search
 from search.serialising import as_json
-from search.state import SearchState
+from search.state import PARAMETERS, SearchState
 
 LARGEST_PAGE = 100
 
@@ -18,6 +18,9 @@ class SearchParameters(Schema):
     q: str = Field("", description="Words, “phrases”, OR and -excluded words. Empty to browse.")
     concept: list[str] = Field([], description="A concept's label or slug. OR within a facet, AND between facets.")
     manual: list[str] = Field([], description="A manual's title, short name or slug.")
+    authority: list[str] = Field([], description="`policy` or `reference`.")
+    edition: list[str] = Field([], description="An edition's name or id, to search it instead of those in force.")
+    within: list[str] = Field([], description="A section's key, to search it and its subsections.")
     page: int = Field(1, ge=1, le=1_000_000)
     page_size: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
 
@@ -28,6 +31,8 @@ class Result(Schema):
     title: str
     manual: str
     year: int | None
+    edition: str
+    also_in: list[str] = Field(description="The other editions searched that have this section.")
     place: list[str] = Field(description="The sections above it, from the top.")
     url: str
     snippet: str = Field(description="HTML: escaped text, with the matches in <mark>.")
@@ -61,7 +66,7 @@ class Problem(Schema):
 
 @api.get("/search", response={200: SearchResults, 400: Problem, 503: Problem}, url_name="search")
 def search_sections(request: HttpRequest, parameters: Query[SearchParameters]) -> HttpResponse:
-    state = SearchState.of(parameters.q, parameters.concept, parameters.manual, parameters.page)
+    state = SearchState.of(parameters.q, {name: getattr(parameters, name) for name in PARAMETERS}, parameters.page)
     # A response of our own, as checking each facet value against the schema would take longer than the search.
     return JsonResponse(as_json(search(state, request.user, parameters.page_size)))
 

@@ -2,7 +2,8 @@
 
 1. widen: a changed concept becomes pending work for each item that it may affect;
 2. tag: an item's tags are worked out afresh;
-3. index: the search engine is told.
+3. index: the search engine is told;
+4. link: the numbers that a section has, and those that it refers to, are noted.
 
 A stage reads its pending rows, then the data, and deletes exactly those rows when its output is stored. So a change
 made meanwhile has a row of its own, and is never lost.
@@ -18,6 +19,7 @@ from core.jobs import runner
 from core.jobs.attempt import Attempt, Outdated, Watcher
 from core.jobs.queue import pipeline_job, wake_pipeline
 from core.models import Item, Job, Pending
+from manuals.links import find_links, store_links
 from ontology.models import PendingConcept
 from ontology.revisions import current_graph, current_revision
 from search import indexing
@@ -42,6 +44,7 @@ def advance(attempt: Attempt) -> bool:
     for _ in range(INDEX_BATCH // TAG_BATCH):
         tag(attempt)
     index(attempt)
+    link(attempt)
     return has_work()
 
 
@@ -91,6 +94,15 @@ def index(attempt: Attempt) -> None:
         raise
 
 
+def link(attempt: Attempt) -> None:
+    rows, items = _next_batch(Stage.LINK, INDEX_BATCH)
+    if rows:
+        anchors, references = find_links(items)
+        with attempt.writing():
+            store_links(items, anchors, references)
+            Pending.objects.filter(pk__in=rows).delete()
+
+
 def _next_batch(stage: Stage, size: int) -> tuple[list[int], list[int]]:
     """The newest first, so that a small edit does not wait behind a large import."""
     rows = dict(Pending.objects.filter(stage=stage).order_by("-pk").values_list("pk", "item_id")[:size])
@@ -114,13 +126,16 @@ def backlog() -> int:
 def redo_everything() -> None:
     """Retag and reindex every item, and drop from the index what is gone. It goes on answering meanwhile."""
     items = indexing.items_matching([EVERYTHING]).union(Item.objects.values_list("pk", flat=True))
-    pending.queue(Stage.TAG, sorted(items))
+    pending.queue_changed(sorted(items))
 
 
 def check_index() -> None:
     """Fill an index that is new or has lost items, as when its folder was deleted."""
     # In this order, so that an item which arrives or is indexed meanwhile cannot look lost.
-    items, waiting = Item.objects.count(), Pending.objects.values("item_id").distinct().count()
+    items, waiting = (
+        Item.objects.count(),
+        Pending.objects.exclude(stage=Stage.LINK).values("item_id").distinct().count(),
+    )
     with suppress(SearchUnavailable):
         if indexing.indexed_count() + waiting < min(items, Item.objects.count()):
             log.warning("The search index lacks some sections, and is being rebuilt")

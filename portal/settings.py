@@ -62,6 +62,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "portal.branding.context",
             ]
         },
     }
@@ -98,8 +99,11 @@ JOBS = {
     "pipeline": "portal.pipeline.advance",
 }
 
+KEY_ATTACHMENTS = ["manuals.memos.amendments_of", "tagging.decisions.decisions_on"]
+
 MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
+DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024**2  # a corrected section with long tables
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step

@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import converters, path, register_converter
 
 from portal.api import api
-from portal.pages import files, finding, reading
+from portal.pages import changes, concepts, files, finding, manuals, sections, site, tags
 
 admin.site.site_header = admin.site.site_title = "Milepost"
 admin.site.index_title = "Administration"
@@ -17,11 +17,23 @@ register_converter(Name, "name")
 urlpatterns = [
     path("", finding.home, name="home"),
     path("search/", finding.results, name="search"),
-    path("manuals/<name:slug>/", reading.manual, name="manual"),
-    path("sections/<slug:key>/", reading.section, name="section"),
+    path("manuals/<name:slug>/", manuals.manual, name="manual"),
+    path("manuals/<name:slug>/changes/", changes.of_manual, name="changes"),
+    path("manuals/<name:slug>/feed/", changes.ManualFeed(), name="feed"),
+    path("sections/<slug:key>/", sections.section, name="section"),
+    path("sections/<slug:key>/whole/", sections.whole, name="whole"),
+    path("sections/<slug:key>/changes/", changes.of_section, name="redline"),
+    path("decisions/<int:pk>/", tags.decide, name="decide"),
+    path("memos/<int:pk>/", manuals.memo, name="memo"),
+    path("memos/<int:pk>/file/", files.memo_file, name="memo_file"),
+    path("concepts/<name:slug>/", concepts.concept, name="concept"),
+    path("glossary/", concepts.glossary, name="glossary"),
+    path("help/", site.help_page, name="help"),
+    path("logo.png", site.logo, name="logo"),
+    path("colours.css", site.colours, name="colours"),
     path("sources/<int:pk>/", files.original, name="source"),
     path("sources/<int:pk>/pictures/<str:name>", files.picture, name="picture"),
-    path("health/", finding.health, name="health"),
+    path("health/", site.health, name="health"),
     path("api/", api.urls),
     path("admin/", admin.site.urls),
 ]

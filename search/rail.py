@@ -1,11 +1,12 @@
 """Facets with their counts, as trees."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from manuals.models import Edition
 from ontology.graph import Graph
-from search.selection import MANUALS, Choice, facet_name
+from search.selection import Choice, edition_label, facet_name
 from search.state import Parameter
 
 DEEPEST_LEVEL = 20  # of a tree; far beyond real thesauri
@@ -32,19 +33,35 @@ def rail(
     counts: dict[str, list[tuple[int, int]]], chosen: list[Choice], graph: Graph, editions: list[Edition]
 ) -> list[RailFacet]:
     """Values that nothing has are left out, unless they are selected."""
-    selected = {(choice.parameter, id_): choice for choice in chosen for id_ in choice.ids}
-    concepts = {id_: choice for (parameter, id_), choice in selected.items() if parameter == "concept"}
+    concepts = {id_: choice for choice in chosen if choice.parameter == "concept" for id_ in choice.ids}
     facets = [
         RailFacet(name, "concept", _concept_tree(facet, dict(counts[facet_name(facet)]), concepts, graph))
         for facet, name in graph.facets.items()
     ]
-    in_collection = dict(counts[MANUALS])
-    manuals = []
-    for edition in editions:
-        count, choice = in_collection.get(edition.collection_id, 0), selected.get(("manual", edition.collection_id))
-        if count or choice:
-            manuals.append(Value(edition.manual.title, edition.manual.slug, count, choice, [], bool(choice)))
-    facets.append(RailFacet("Manual", "manual", sorted(manuals, key=_largest_first)))
+    others = {(choice.parameter, id_): choice for choice in chosen for id_ in choice.ids}
+
+    def grouped(name: str, parameter: Parameter, describe: Callable[[Edition], tuple[str, str] | None]) -> RailFacet:
+        """A facet whose values are groups of editions."""
+        in_collection, values = dict(counts.get(parameter, ())), dict[str, Value]()
+        for edition in editions:
+            choice = others.get((parameter, edition.collection_id))
+            count = in_collection.get(edition.collection_id, 0)
+            if (count or choice) and (described := describe(edition)):
+                value = values.setdefault(described[1], Value(*described, 0, choice, [], bool(choice)))
+                value.count += count
+        return RailFacet(name, parameter, sorted(values.values(), key=_largest_first))
+
+    reissued = Counter(edition.manual_id for edition in editions)
+    facets.append(grouped("Manual", "manual", lambda it: (it.manual.title, it.manual.slug)))
+    if "authority" in counts:
+        facets.append(
+            grouped("Authority", "authority", lambda it: (it.manual.get_authority_display(), it.manual.authority))
+        )
+    facets.append(
+        grouped(
+            "Edition", "edition", lambda it: (edition_label(it), str(it.pk)) if reissued[it.manual_id] > 1 else None
+        )
+    )
     return [facet for facet in facets if facet.values]
 
 

@@ -18,6 +18,8 @@ def as_json(results: Results) -> dict[str, Any]:
                 "title": hit.title,
                 "manual": hit.edition.manual.title,
                 "year": hit.edition.year,
+                "edition": hit.edition.name,
+                "also_in": list(map(str, hit.also_in)),
                 "place": [f"{ancestor.number} {ancestor.title}".strip() for ancestor in hit.ancestors],
                 "url": hit.url,
                 "snippet": hit.snippet,

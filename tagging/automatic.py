@@ -1,6 +1,5 @@
 """Working out the tags of items, and storing them."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -39,11 +38,3 @@ def store_tags(findings: dict[int, list[Finding]]) -> None:
         for item in items
         for finding in findings[item]
     )
-
-
-def concepts_of(item_ids: Iterable[int], graph: Graph) -> dict[int, set[int]]:
-    """The concepts under which each item counts: those of its tags, and their ancestors."""
-    concepts: dict[int, set[int]] = defaultdict(set)
-    for item, concept in Tag.objects.filter(item__in=item_ids).values_list("item", "concept"):
-        concepts[item] |= graph.lineage(concept)
-    return concepts

@@ -1,6 +1,6 @@
 from django.db import models
 
-from core.models import Item
+from core.models import Item, Key
 from ontology.models import Concept
 
 
@@ -24,3 +24,27 @@ class Tag(models.Model):
 
     def __str__(self) -> str:
         return f"{self.concept} on {self.item}"
+
+
+class Decision(models.Model):
+    """A person's word on a concept for a section, or for a chapter with all below it. These are only ever added."""
+
+    class Verdict(models.TextChoices):
+        YES = "yes"
+        NO = "no"
+        WITHDRAWN = "withdrawn"
+
+    key = models.ForeignKey(Key, models.PROTECT, related_name="decisions")
+    concept = models.ForeignKey(Concept, models.PROTECT, related_name="decisions")
+    for_chapter = models.BooleanField(default=False)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    batch = models.UUIDField(db_index=True)
+    who = models.CharField(max_length=150)
+    when = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        default_permissions = ("add",)
+
+    def __str__(self) -> str:
+        what = "the rejection of" if self.verdict == self.Verdict.NO else "the tag"
+        return f"{what} “{self.concept}”{' for its subsections too' * self.for_chapter}, by {self.who}"

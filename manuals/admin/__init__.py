@@ -1,5 +1,5 @@
-"""The librarians' pages."""
+"""The librarians' pages. Those for drafts are registered by the portal, which adds one that needs the tags."""
 
-from manuals.admin import drafts, manuals
+from manuals.admin import editions, manuals, memos, sections
 
-__all__ = ["drafts", "manuals"]
+__all__ = ["editions", "manuals", "memos", "sections"]

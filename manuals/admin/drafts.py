@@ -20,6 +20,7 @@ from django.views.decorators.http import require_POST
 from core.admin import admin_page, signed_in
 from core.errors import Refusal
 from core.models import Collection
+from manuals.contents import section_choices
 from manuals.display import displayed
 from manuals.models import Draft, Edition, SourceFile
 from manuals.outline_editing import CHANGES, change_outline, settled_document
@@ -58,7 +59,6 @@ class ShownBlock:
     can_be_heading: bool
 
 
-@admin.register(Draft)
 class DraftAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["manual", "kind", "files"]
 
@@ -81,24 +81,20 @@ class DraftAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return ", ".join(source.name for source in draft.sources.all())
 
     def get_urls(self) -> list[URLPattern]:
-        def page(name: str, view: Callable[..., HttpResponse], rest: str = "", **options: Any) -> URLPattern:
-            guarded = self.admin_site.admin_view(self._on_draft(view), **options)
-            return path(f"<int:pk>/{name}/{rest}", guarded, name=f"draft_{name}")
-
+        picture = cache_control(private=True, max_age=3600)(self.page_view)
         return [
-            page("outline", self.outline_view),
-            page("reshape", require_POST(self.reshape_view)),
-            page(
-                "page",
-                cache_control(private=True, max_age=3600)(self.page_view),
-                "<int:file>/<int:number>.png",
-                cacheable=True,
-            ),
-            page("report", self.report_view),
-            page("publish", require_POST(self.publish_view)),
-            page("discard", self.discard_view),
+            self.url_for("outline", self.outline_view),
+            self.url_for("reshape", require_POST(self.reshape_view)),
+            self.url_for("page", picture, "<int:file>/<int:number>.png", cacheable=True),
+            self.url_for("report", self.report_view),
+            self.url_for("publish", require_POST(self.publish_view)),
+            self.url_for("discard", self.discard_view),
             *super().get_urls(),
         ]
+
+    def url_for(self, name: str, view: Callable[..., HttpResponse], rest: str = "", **options: Any) -> URLPattern:
+        guarded = self.admin_site.admin_view(self._on_draft(view), **options)
+        return path(f"<int:pk>/{name}/{rest}", guarded, name=f"draft_{name}")
 
     def _on_draft(self, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         @wraps(view)
@@ -128,6 +124,8 @@ class DraftAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return admin_page(self, request, f"admin/drafts/{template}.html", title=f"Draft of {draft.manual}", **context)
 
     def outline_view(self, request: HttpRequest, draft: Edition) -> HttpResponse:
+        if not draft.from_blocks:
+            return self.draft_page(request, draft, "edited", sections=section_choices(draft))
         form = PlaceForm(request.GET)
         form.is_valid()
         sources = list(draft.sources.all())
@@ -181,6 +179,8 @@ class DraftAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return self.draft_page(request, draft, "report", reports=reports)
 
     def publish_view(self, request: HttpRequest, draft: Edition) -> HttpResponse:
+        if draft.base:  # it is published from the page that shows what changes
+            return redirect("admin:draft_changes", draft.pk)
         publish_edition(draft, signed_in(request))
         messages.success(request, "Published.")
         return redirect(draft.manual)

@@ -46,21 +46,33 @@ class MoreFilesForm(forms.Form):
         label="New edition",
         max_length=100,
         required=False,
-        help_text="Give a name only if these files are a whole new edition, which supersedes the present one.",
+        help_text="Give a name only if these files are a whole new edition, and not chapters for the present one.",
     )
 
 
 class ManualForm(forms.ModelForm):  # type: ignore[type-arg]
-    """A manual together with its latest edition."""
+    """A manual, with the year of its latest edition."""
 
-    edition_name = Edition._meta.get_field("name").formfield(label="Edition")
     year = Edition._meta.get_field("year").formfield(min_value=1800, max_value=2200)
 
     class Meta:
         model = Manual
-        fields = ["title", "short_names", "publisher"]
+        fields = ["title", "short_names", "publisher", "authority"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.edition: Edition = self.instance.latest_edition or self.instance.editions.first()
-        self.initial.update(edition_name=self.edition.name, year=self.edition.year)
+        self.initial.update(year=self.edition.year)
+
+
+class EditionDetailsForm(forms.ModelForm):  # type: ignore[type-arg]
+    class Meta:
+        model = Edition
+        fields = ["name", "number", "effective", "year"]
+        widgets = {"effective": forms.DateInput({"type": "date"}, "%Y-%m-%d")}
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if name and self.instance.manual.published_editions.filter(name__iexact=name).exclude(pk=self.instance.pk):
+            raise forms.ValidationError("Another edition of this manual has this name.")
+        return name

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
@@ -11,11 +11,10 @@ from core.admin import Deletion, WithHistory, admin_page, signed_in
 from core.errors import Refusal
 from core.models import Collection
 from manuals.admin.forms import ManualForm, MoreFilesForm, NewManualForm
-from manuals.catalogue import visible_sections
 from manuals.drafting import Destination
-from manuals.editing import delete_chapter, delete_manual, describe_manual
+from manuals.editing import delete_manual, describe_manual
 from manuals.importing import start_import
-from manuals.models import Edition, Manual, Reading, Section
+from manuals.models import Edition, Manual, Publication, Reading, Section
 from manuals.reading.blocks import Document
 from manuals.reading.report import report_on
 
@@ -33,7 +32,7 @@ class ManualAdmin(WithHistory):
         return manuals.annotate(section_count=Subquery(sections.annotate(count=Count("pk")).values("count")))
 
     def get_fields(self, request: HttpRequest, obj: Manual | None = None) -> Any:
-        details = ["edition_name", "year"] if self.has_change_permission(request, obj) else ["latest_year"]
+        details = ["year"] if self.has_change_permission(request, obj) else ["latest_year"]
         return [*ManualForm.Meta.fields, *details]
 
     @admin.display(description="year", ordering="year")
@@ -45,13 +44,15 @@ class ManualAdmin(WithHistory):
         return (manual.section_count or 0) if manual.latest else "Not published"
 
     def save_model(self, request: HttpRequest, obj: Manual, form: ManualForm, change: bool) -> None:
-        form.edition.name, form.edition.year = form.cleaned_data["edition_name"], form.cleaned_data["year"]
+        form.edition.year = form.cleaned_data["year"]
         describe_manual(obj, form.edition, signed_in(request))
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         edition = context["adminform"].form.edition
         chapters = edition.sections.filter(depth=1).select_related("item", "source").defer("html", "item__text")
         drafts = edition.manual.editions.filter(collection__status=Collection.Status.DRAFT)
+        context["editions"] = edition.manual.published_editions.select_related("collection")
+        context["publication"] = Publication.objects.filter(edition__manual=edition.manual).first()
         context.update(edition=edition, chapters=chapters, drafts=drafts, show_save_and_add_another=False)
         return super().render_change_form(request, context, *args, **kwargs)
 
@@ -66,7 +67,6 @@ class ManualAdmin(WithHistory):
         guarded = self.admin_site.admin_view
         return [
             path("<int:pk>/add-files/", guarded(self.add_files_view), name="add_files"),
-            path("chapters/<int:pk>/delete/", guarded(self.delete_chapter_view), name="delete_chapter"),
             path("files/<int:pk>/report/", guarded(self.report_view), name="file_report"),
             *super().get_urls(),
         ]
@@ -101,14 +101,3 @@ class ManualAdmin(WithHistory):
         reading = get_object_or_404(Reading, source=pk)
         context = {"source": reading.source, "report": report_on(Document.from_json(reading.document))}
         return admin_page(self, request, "admin/manuals/manual/report.html", title="Import report", **context)
-
-    def delete_chapter_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        if not self.has_change_permission(request):
-            raise PermissionDenied
-        chapter = get_object_or_404(visible_sections(request.user), pk=pk, depth=1)
-        if request.method != "POST":
-            return admin_page(self, request, "admin/delete_chapter.html", title="Delete a chapter", chapter=chapter)
-        done = f"Deleted “{chapter}”."
-        delete_chapter(chapter, signed_in(request))
-        messages.success(request, done)
-        return redirect("admin:manuals_manual_change", chapter.edition.manual_id)

@@ -13,6 +13,7 @@ from core.errors import Refusal
 from core.visibility import visible_to
 from manuals.models import SourceFile
 from manuals.pictures import ensure_crop
+from portal.pages.manuals import visible_memo
 
 _PICTURE_NAME = re.compile(r"[\w-]+\.(png|jpg|gif)")
 
@@ -33,6 +34,13 @@ def picture(request: HttpRequest, pk: int, name: str) -> FileResponse:
     with suppress(Refusal):  # it has been logged, and the picture is then not found
         ensure_crop(source, name)
     return _stored(source.picture(name), name, as_attachment=False)
+
+
+@require_safe
+def memo_file(request: HttpRequest, pk: int) -> FileResponse:
+    if not (path := visible_memo(request, pk).file.name):
+        raise Http404
+    return _stored(path, path.rpartition("/")[2], as_attachment=not path.lower().endswith(".pdf"))
 
 
 def _source(request: HttpRequest, pk: int) -> SourceFile:

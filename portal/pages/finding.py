@@ -1,12 +1,11 @@
 """The home page and the results page."""
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from core.errors import Refusal
-from manuals.catalogue import editions_in_force
+from manuals.catalogue import latest_in_force, whole_editions
 from portal.pages.rail_html import rail_html
 from search.backends.base import SearchUnavailable
 from search.results import Results, search
@@ -21,14 +20,16 @@ def home(request: HttpRequest) -> HttpResponse:
         everything = search(SearchState(), request.user, page_size=0)
     except SearchUnavailable:
         # The manuals can still be read.
-        manuals = [(edition, None) for edition in editions_in_force(request.user)]
+        manuals = [(edition, None) for edition in latest_in_force(whole_editions(request.user))]
         return render(request, "home.html", {"manuals": manuals, "unavailable": True})
     facets = [facet for facet in everything.facets if facet.parameter == "concept"]
-    counts = {value.slug: value.count for facet in everything.facets if facet not in facets for value in facet.values}
+    counts = {
+        value.slug: value.count for facet in everything.facets if facet.parameter == "manual" for value in facet.values
+    }
     for facet in facets:
         if len(facet.values) == 1 and facet.values[0].children:  # a lone top concept only repeats the facet
             facet.values = facet.values[0].children
-    counted = [(edition, counts.get(edition.manual.slug)) for edition in everything.editions]
+    counted = [(edition, counts.get(edition.manual.slug)) for edition in latest_in_force(everything.editions)]
     return render(request, "home.html", {"manuals": counted, "facets": facets, "count": everything.count})
 
 
@@ -66,10 +67,3 @@ def _paging(found: Results) -> dict[str, object]:
         "previous": state.on_page(state.page - 1) if state.page > 1 else None,
         "next": state.on_page(state.page + 1) if state.page < last else None,
     }
-
-
-def health(request: HttpRequest) -> HttpResponse:
-    """Whether this web process can serve pages, which it can without the search engine."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return HttpResponse("ok\n", content_type="text/plain")

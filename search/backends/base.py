@@ -13,7 +13,7 @@ from core.errors import Refusal
 from search.query.parser import parse
 from search.query.tree import AllOf, AnyOf, Node, OneOf
 
-ID_FIELDS = ("item", "collection", "concepts")
+ID_FIELDS = ("item", "collection", "concepts", "within", "later")
 
 
 class SearchUnavailable(Refusal):
@@ -26,7 +26,7 @@ class Filter:
     """For `SearchQuerySet.narrow`. The counts of the facet with the same name ignore it."""
 
     name: str
-    condition: OneOf
+    condition: Node
 
 
 @dataclass

@@ -39,11 +39,7 @@ class SolrBackend(TreeBackend):
 
     def execute(self, request: Request) -> Response:
         tags = {narrowing.name: f"f{index}" for index, narrowing in enumerate(request.filters)}
-        filters = [
-            f"{{!terms tag={tags[narrowing.name]} f={narrowing.condition.field}}}"
-            + ",".join(map(str, narrowing.condition.ids or [0]))
-            for narrowing in request.filters
-        ]
+        filters = [_filter(narrowing.condition, tags[narrowing.name]) for narrowing in request.filters]
         # Facets that count the same field under the same filters share their counts.
         keys = {name: f"{of}_{tags.get(name, '')}" for name, of in request.facets.items()}
         counted = {f"{{!key={keys[name]} ex={tags.get(name, 'none')}}}{of}" for name, of in request.facets.items()}
@@ -72,6 +68,10 @@ def _talking_to_solr() -> Iterator[None]:
         raise SearchUnavailable from error
 
 
+def _filter(condition: Node, tag: str) -> str:
+    return f"{{!lucene tag={tag}}}{_compile(condition)}"
+
+
 def _compile(node: Node) -> str:
     """Stems hold only letters, digits and points, so nothing that a person types can be read as Solr's syntax."""
     match node:
@@ -80,7 +80,7 @@ def _compile(node: Node) -> str:
                 "(" + " ".join(f'{name}:"{" ".join(stems)}"^{weight}' for name, weight in FIELD_WEIGHTS.items()) + ")"
             )
         case OneOf(name, ids):
-            return f"({name}:({' '.join(map(str, ids or [0]))}))^=0"
+            return f"({{!terms f={name} v={','.join(map(str, ids or [0]))}}})^=0"
         case AnyOf(parts):
             return f"({' '.join(map(_compile, parts))})" if parts else "(-*:*)"
         case AllOf(parts, excluded):

@@ -27,3 +27,30 @@ document.addEventListener("htmx:afterSwap", (event) => {
   rail.scrollTop = same.parentElement.getBoundingClientRect().top - rail.getBoundingClientRect().top - tickedAt;
   same.parentElement.focus({ preventScroll: true });
 });
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const text = button.previousElementSibling;
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    getSelection().selectAllChildren(text);
+    // The clipboard's own interface exists only on https.
+    await (navigator.clipboard?.writeText(text.textContent) ?? document.execCommand("copy"));
+    button.textContent = "Copied";
+  });
+}
+
+for (const button of document.querySelectorAll("[data-print]")) {
+  button.hidden = false;
+  button.addEventListener("click", () => print());
+}
+
+// A picture that has not been scrolled to would be printed blank.
+if (document.querySelector(".whole-chapter")) for (const picture of document.images) picture.loading = "eager";
+
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape") return;
+  for (const term of document.querySelectorAll(".term:is(:hover, :focus-within)")) {
+    term.classList.add("dismissed");
+    for (const leaving of ["mouseleave", "focusout"]) term.addEventListener(leaving, () => term.classList.remove("dismissed"), { once: true });
+  }
+});

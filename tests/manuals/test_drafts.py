@@ -84,7 +84,9 @@ def test_a_change_from_a_stale_page_is_refused(draft):
 
 def test_a_draft_of_a_chapter_leaves_the_manual_alone_until_it_is_published(site, admin_client):
     add_manual("Hydraulics", MANUAL)
-    draft = add_manual("Hydraulics", "# 2 Culverts\nAll new.", name="two.docx", publish=False).editions.first()
+    draft = add_manual("Hydraulics", "# 2 Culverts\nAll new.", name="two.docx", publish=False).editions.get(
+        partial=True
+    )
     assert (titles("feet"), titles("new")) == (["Cover"], [])
     assert (
         "This replaces the earlier “2 Culverts”" in admin_client.get(f"/admin/manuals/draft/{draft.pk}/outline/").text
@@ -99,7 +101,7 @@ def test_two_drafts_of_one_chapter_can_be_published_in_turn(site):
         add_manual("Hydraulics", f"# 2 Culverts\n{text}", name="two.docx", publish=False)
     for draft in manual.editions.filter(partial=True).order_by("pk"):
         publish_edition(draft, None)
-    assert list(Section.objects.values_list("item__text", flat=True)) == ["", "Second."]
+    assert list(manual.latest_edition.sections.values_list("item__text", flat=True)) == ["", "Second."]
 
 
 def test_discarding_the_only_draft_leaves_no_manual(draft, admin_client):

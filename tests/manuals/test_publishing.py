@@ -2,14 +2,14 @@ import pytest
 
 from core.errors import Refusal
 from manuals.chapters import Chapter, ChapterFile, reading_order
-from manuals.editing import delete_chapter
+from manuals.correcting import delete_section
 from manuals.models import Section
 from portal.pipeline import catch_up
 from tests.fixtures.library import add_manual, titles
 
 
 def keys(manual):
-    return dict(manual.editions.first().sections.values_list("item__title", "item__key"))
+    return dict(manual.latest_edition.sections.values_list("item__title", "item__key"))
 
 
 def test_a_chapter_is_added_in_its_place(site):
@@ -40,9 +40,9 @@ def test_a_new_edition_supersedes_the_last_and_takes_its_keys(site, client):
     before = keys(manual)
     add_manual("Hydraulics", "# 2 Planning\nStart earlier.", edition="2025")
     assert titles() == ["Planning"]
-    assert (keys(manual)["Planning"], manual.editions.first().year) == (before["Planning"], 2025)
+    assert (keys(manual)["Planning"], manual.latest_edition.year) == (before["Planning"], 2025)
     assert "Start earlier" in client.get(f"/sections/{before['Planning']}/").text
-    assert "superseded edition" in client.get(f"/sections/{before['Gone']}/").text
+    assert "This text is superseded" in client.get(f"/sections/{before['Gone']}/").text
     with pytest.raises(Refusal, match="has been superseded"):
         add_manual("Hydraulics", "# 1 Late", edition="2023")
 
@@ -50,7 +50,7 @@ def test_a_new_edition_supersedes_the_last_and_takes_its_keys(site, client):
 def test_a_deleted_chapter_goes_from_the_search(site):
     add_manual("Hydraulics", "A cover.\n# 1 Policy\n## 1.1 Scope\n# 2 Culverts")
     for title in ("Policy", "Front matter"):
-        delete_chapter(Section.objects.get(item__title=title), None)
+        delete_section(Section.objects.get(item__title=title), None)
     catch_up()
     assert titles() == ["Culverts"]
 
@@ -74,7 +74,7 @@ def test_a_revised_chapter_replaces_its_part_of_a_whole_manual(site):
     add_manual("Drainage", "# 2 Ditches and Swales\n## 2.1 Depth\n2 feet", name="ch2 rev.docx")
     assert titles() == ["Front matter", "Policy", "Ditches and Swales", "Depth", "Pumps"]
     assert keys(manual)["Depth"] == before["Depth"]
-    assert Section.objects.get(number="2.1").item.text == "2 feet"
+    assert manual.latest_edition.sections.get(number="2.1").item.text == "2 feet"
 
 
 def test_a_stock_file_name_replaces_no_other_chapter(site):
@@ -91,5 +91,5 @@ def test_files_that_are_numbered_within_themselves_keep_their_sections(site):
 
 def test_an_older_edition_does_not_supersede_a_later_one(site):
     add_manual("Drainage", "# 1 New", edition="2020")
-    with pytest.raises(Refusal, match="later edition"):
-        add_manual("Drainage", "# 1 Old", edition="2015")
+    add_manual("Drainage", "# 1 Old", edition="2015")
+    assert (titles(), titles(edition=["2015"])) == (["New"], ["Old"])

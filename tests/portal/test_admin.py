@@ -18,7 +18,7 @@ def changes(site):
         *(f"/admin/{model}/{end}/" for model, pk in subjects for end in ("add", f"{pk}/change", f"{pk}/delete")),
         "/admin/ontology/concept/import/",
         f"/admin/manuals/manual/{manual.pk}/add-files/",
-        f"/admin/manuals/manual/chapters/{Section.objects.first().pk}/delete/",
+        f"/admin/manuals/section/{Section.objects.first().pk}/delete/",
     ]
 
 
@@ -50,7 +50,13 @@ def test_every_admin_page_opens(changes, admin_client):
 
 
 def test_the_details_of_a_manual_can_be_edited(changes, admin_client):
-    details = {"title": "Drainage", "short_names": "HM, M 23-03", "publisher": "The agency", "year": 2019}
+    details = {
+        "title": "Drainage",
+        "short_names": "HM, M 23-03",
+        "publisher": "The agency",
+        "authority": "policy",
+        "year": 2019,
+    }
     admin_client.post(f"/admin/manuals/manual/{Manual.objects.get().pk}/change/", details)
     edition = find(manuals=["m 23-03"]).hits[0].edition
     assert (edition.manual.title, edition.manual.publisher, edition.year) == ("Drainage", "The agency", 2019)
@@ -62,7 +68,7 @@ def test_chapters_and_manuals_can_be_added_and_deleted(changes, admin_client, tm
     with word_file(tmp_path / "three.docx", "# 3 Ditches\nText.").open("rb") as file:
         admin_client.post(f"/admin/manuals/manual/{manual.pk}/add-files/", {"uploads": file})
     work()
-    admin_client.post(f"/admin/manuals/draft/{manual.editions.first().pk}/publish/")
+    admin_client.post(f"/admin/manuals/draft/{manual.editions.get(partial=True).pk}/changes/")
     admin_client.post(changes[-1])
     work()
     assert titles() == ["Pumps", "Ditches"]

@@ -13,7 +13,7 @@ def test_a_section_shows_its_place_its_neighbours_and_its_tags(site, client):
         "Hydraulics", "# 1 Policy\n## 1.1 Scope\nAll cross drains.\n### 1.1.1 Exceptions\n# 2 Pumps\n## 2.1 Sumps"
     )
     page = client.get(Section.objects.get(number="1.1").get_absolute_url()).text
-    for part in ("Previous</small> 1 Policy", "Next</small> 1.1.1 Exceptions", "“cross drains”", "?concept=culvert"):
+    for part in ("Previous</small> 1 Policy", "Next</small> 1.1.1 Exceptions", "“cross drains”", "/concepts/culvert/"):
         assert part in page
     assert "Pumps" in page
     assert "Sumps" not in page

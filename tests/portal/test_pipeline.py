@@ -90,7 +90,7 @@ def test_changes_made_while_the_engine_is_down_arrive_when_it_returns(site, monk
         patch.setattr(indexing, "refresh", down)
         with pytest.raises(Refusal, match=r"not answering.*Your change is stored"):
             add_manual("Hydraulics", MANUAL)
-    assert Pending.objects.count() == Item.objects.count() == 3
+    assert Pending.objects.filter(stage="index").count() == Item.objects.count() == 3
     pipeline.catch_up()
     assert titles("culvert") == ["Boxes"]
 

@@ -120,7 +120,7 @@ class Command(MilepostCommand):
             self.warnings += file.warnings
             self.removed += map(asdict, file.removed)
             for section in file.sections:
-                part, key = section.part, new_key(title, file.source.sha256, section.place)
+                part, key = section.part, new_key(title, section.origin)
                 values = key, part.number, part.title, part.depth, part.page, section.text, section.html
                 self.sections.append(dict(zip(FIELDS, values, strict=True)))
                 self.summaries.append("  " * part.depth + f"{part.number} {part.title}".strip())

@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 from portal.management.base import MilepostCommand
 from search.results import search
 from search.serialising import as_json
-from search.state import SearchState
+from search.state import PARAMETERS, SearchState
 
 
 class Command(MilepostCommand):
@@ -18,13 +18,15 @@ class Command(MilepostCommand):
         parser.add_argument("query", nargs="*", metavar="QUERY", help="in quotes, if it has a minus sign")
         parser.add_argument("--concept", action="append", default=[], metavar="LABEL")
         parser.add_argument("--manual", action="append", default=[], metavar="TITLE", help="or its short name")
+        parser.add_argument("--authority", action="append", default=[], choices=["policy", "reference"])
+        parser.add_argument("--edition", action="append", default=[], metavar="NAME", help="instead of those in force")
+        parser.add_argument("--within", action="append", default=[], metavar="KEY", help="a section, with those below")
         parser.add_argument("--page", type=int, default=1)
         parser.add_argument("--json", action="store_true")
 
-    def handle(
-        self, *, query: list[str], concept: list[str], manual: list[str], page: int, json: bool, **_: Any
-    ) -> None:
-        results = search(SearchState.of(" ".join(query), concept, manual, page), AnonymousUser())
+    def handle(self, *, query: list[str], page: int, json: bool, **options: Any) -> None:
+        state = SearchState.of(" ".join(query), {name: options[name] for name in PARAMETERS}, page)
+        results = search(state, AnonymousUser())
         if json:
             self.write_json(as_json(results))
             return

@@ -13,6 +13,8 @@
   <field name="item" type="id" indexed="true" stored="false"/>
   <field name="collection" type="id" indexed="true" stored="false"/>
   <field name="concepts" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="within" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
+  <field name="later" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
   <field name="order" type="long" indexed="false" stored="false"/>
   <field name="heading" type="stems" indexed="true" stored="false"/>
   <field name="text" type="stems" indexed="true" stored="false"/>
