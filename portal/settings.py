@@ -96,8 +96,15 @@ JOBS = {
     "import_manual": "manuals.importing.run_import",
     "import_ontology": "ontology.importing.run_import",
     "recognise_pictures": "manuals.recognition.run_recognition",
+    "embed": "search.meaning.embedding.run_embedding",
+    "lexicon": "search.suggesting.lexicon.run_lexicon",
+    "score_tests": "search.usage.test_searches.run_scoring",
     "pipeline": "portal.pipeline.advance",
 }
+
+# Jobs that follow the pipeline whenever it has caught up, and that nobody waits for.
+FOLLOW_UPS = {"lexicon": "Collecting words", "score_tests": "Scoring the test searches", "embed": "Computing meanings"}
+MODEL_FOLDER = Path(env.str("MILEPOST_MODEL", "") or HOME / "model")
 
 KEY_ATTACHMENTS = ["manuals.memos.amendments_of", "tagging.decisions.decisions_on"]
 

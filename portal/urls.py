@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.urls import converters, path, register_converter
 
 from portal.api import api
-from portal.pages import changes, concepts, files, finding, manuals, sections, site, tags
+from portal.pages import account, changes, concepts, files, finding, manuals, sections, site, suggestions, tags
 
 admin.site.site_header = admin.site.site_title = "Milepost"
 admin.site.index_title = "Administration"
@@ -34,6 +34,8 @@ urlpatterns = [
     path("sources/<int:pk>/", files.original, name="source"),
     path("sources/<int:pk>/pictures/<str:name>", files.picture, name="picture"),
     path("health/", site.health, name="health"),
+    *account.urlpatterns,
+    *suggestions.urlpatterns,
     path("api/", api.urls),
     path("admin/", admin.site.urls),
 ]

@@ -1,0 +1,3 @@
+from search.admin import synonyms, usage, vectors
+
+__all__ = ["synonyms", "usage", "vectors"]
