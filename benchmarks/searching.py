@@ -1,74 +1,117 @@
-"""Pages and the API over HTTP, one request at a time, with queries that do not repeat."""
+"""Search on a generated site: beside stock Haystack on Solr, and as the site grows. No query repeats."""
 
-import json
+import os
 import random
-import subprocess
-import sys
-import time
+import re
 from argparse import Namespace
-from collections.abc import Callable
-from http.client import HTTPConnection
-from statistics import median, quantiles
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from statistics import mean, median
+from tempfile import TemporaryDirectory
+from urllib.parse import quote_plus
 
-from benchmarks.corpus import WORDS
-from benchmarks.sites import ROOT, Site, new_site, print_table
+from benchmarks import corpus
+from benchmarks.cores import new_core
+from benchmarks.latency import Timing, time_pages
+from benchmarks.sites import ROOT, Site, print_table
 
-SMALL_SITE = 1000
+FILLING, BASELINE = "benchmarks.filling", "benchmarks.baseline"
+OUR_CONF, BASELINE_CONF = ROOT / "search/backends/configset/conf", ROOT / "benchmarks/baseline/conf"
+SIDE_BY_SIDE_REQUESTS = 500
 REQUESTS = 200
-WARM_UP = 20
+WARM_UP = 30  # enough without a JVM
 
 
 def run(options: Namespace) -> None:
-    sizes = [SMALL_SITE, options.sections]
-    columns = []
-    for sections in sizes:
-        with new_site() as site:
-            fill = [sys.executable, "-m", "benchmarks.corpus", str(sections)]
-            seconds = float(subprocess.check_output(fill, env=site.environment, cwd=ROOT))
-            columns.append({"Tagging and indexing, sections a second": f"{sections / seconds:,.0f}", **_timings(site)})
-    rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-    print_table("Search (p50 / p95 in ms)", ["", *(f"{sections:,} sections" for sections in sizes)], rows)
+    with _generated_site(options.keep, "search") as site:
+        sections = site.step(FILLING, "grow", options.sections)
+        if solr := os.environ.get("MILEPOST_TEST_SOLR_URL"):
+            _side_by_side(site, sections, solr, options.warm_up)
+        else:
+            print(
+                '\nThe comparison needs Solr, and is skipped: scripts/services start && eval "$(scripts/services env)"'
+            )
+        _print_pages("Our other pages", {sections: _our_pages(site)})
 
 
-def _timings(site: Site) -> dict[str, str]:
-    chance = random.Random(1)
+def run_growth(options: Namespace) -> None:
+    columns = {}
+    with _generated_site(options.keep, "growth") as site:
+        for size in sorted(options.sizes):
+            if site.step(FILLING, "grow", size) > size:
+                print(f"\nThe kept site has outgrown {size:,} sections, so that size is skipped.")
+                continue
+            columns[size] = _our_pages(site)
+            _print_pages("Growth", columns)  # at each size, since the next takes ten times as long
 
-    def words() -> str:
-        """One or two, from common to rare."""
-        return "+".join(WORDS[int(10 ** chance.uniform(1.5, 3.7))] for _ in range(chance.randint(1, 2)))
 
+@contextmanager
+def _generated_site(keep: Path | None, name: str) -> Iterator[Site]:
+    """It has no model, so it searches by words alone."""
+    with TemporaryDirectory(prefix="milepost-bench-") as scratch:
+        home = (keep or Path(scratch)).resolve() / name
+        site = Site(home, MILEPOST_MODEL=str(home / "no-model"))
+        if not home.exists():
+            site.timed("import_ontology", corpus.write_ontology(Path(scratch, "terms.csv")))
+        yield site
+
+
+def _side_by_side(site: Site, sections: int, solr: str, warm_up: int) -> None:
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(TemporaryDirectory(prefix="milepost-baseline-")))
+        on_solr = site.with_settings(SOLR_URL=stack.enter_context(new_core(solr, OUR_CONF)))
+        baseline = Site(scratch, SOLR_URL=stack.enter_context(new_core(solr, BASELINE_CONF)))
+        site.step(FILLING, "export", scratch / "sections.jsonl")
+        seconds = [
+            site.step(FILLING, "index"),
+            on_solr.step(FILLING, "index"),
+            baseline.step(BASELINE, "index", scratch / "sections.jsonl"),
+        ]
+        ports = [stack.enter_context(it) for it in (site.serving(), on_solr.serving(), baseline.serving(BASELINE))]
+        queries = _queries(warm_up + SIDE_BY_SIDE_REQUESTS, "side by side")
+        timings = time_pages(ports, [f"/search/?q={query}" for query in queries], warm_up)
+    rows = [
+        ["Results page, p50 / p95 in ms", *map(str, timings)],
+        ["As a share of the baseline's", *(timing.ratio_to(timings[-1]) for timing in timings)],
+        ["Sections found, mean", *(f"{_mean_found(timing):,.0f}" for timing in timings)],
+        ["Size of the page in kB, mean", *(f"{mean(map(len, timing.pages)) / 1000:.0f}" for timing in timings)],
+        ["Sections indexed a second", *(f"{sections / it:,.0f}" for it in seconds)],
+        ["As a multiple of the baseline's", *(f"{seconds[-1] / it:.1f}" for it in seconds)],
+    ]
+    title = f"Search by words, {sections:,} sections and {len(corpus.TERMS):,} concepts"
+    print_table(title, ["", "Embedded", "Our Solr backend", "Stock Haystack on Solr"], rows)
+
+
+def _mean_found(timing: Timing) -> float:
+    """By the pages' own headings. It shows whether the servers did the same work."""
+    headings = (re.search(rb"<h1[^>]*>\s*([\d,]+) section", page) for page in timing.pages)
+    return mean(int(found[1].replace(b",", b"")) if found else 0 for found in headings)
+
+
+def _our_pages(site: Site) -> dict[str, str]:
+    count = WARM_UP + REQUESTS
+    labels = [quote_plus(term.label) for term in corpus.TERMS if term.level < 3]
+    concepts = random.Random(0).sample(labels, count)
+    filtered = zip(_queries(count, "filter"), concepts, strict=True)
+    kinds = {
+        "Results page": [f"/search/?q={query}" for query in _queries(count, "results")],
+        "Results page with a filter": [f"/search/?q={query}&concept={concept}" for query, concept in filtered],
+        "Browsing a concept": [f"/search/?concept={concept}" for concept in concepts],
+        "`/api/search`": [f"/api/search?q={query}" for query in _queries(count, "api")],
+        "Section page": site.step(FILLING, "section_urls", count),
+        "Home page": ["/"] * count,
+    }
     with site.serving() as port:
-        connection = HTTPConnection("127.0.0.1", port)
-        facets = json.loads(_get(connection, "/api/search"))["facets"][:-1]
-        concepts = [value["slug"] for facet in facets for value in facet["values"]]
-        found = (json.loads(_get(connection, f"/api/search?q={words()}"))["results"] for _ in range(100))
-        sections = [result["url"] for results in found for result in results]
-        kinds: dict[str, Callable[[], str]] = {
-            "Results page": lambda: f"/search/?q={words()}",
-            "Results page with a filter": lambda: f"/search/?q={words()}&concept={chance.choice(concepts)}",
-            "Browsing a concept": lambda: f"/search/?concept={chance.choice(concepts)}",
-            "`/api/search`": lambda: f"/api/search?q={words()}",
-            "Section page": lambda: chance.choice(sections),
-            "Home page": lambda: "/",
-        }
-        timings = {name: _percentiles(connection, [url() for _ in range(REQUESTS)]) for name, url in kinds.items()}
-    command = median(site.timed("search", words().replace("+", " "), "--json") for _ in range(5))
-    return timings | {"`milepost search`": f"{command * 1000:.0f}"}
+        figures = {name: str(time_pages([port], urls, WARM_UP)[0]) for name, urls in kinds.items()}
+    command = median(site.timed("search", query, "--json") for query in corpus.distinct(corpus.query, 5, "command"))
+    return figures | {"`milepost search`": f"{command * 1000:.0f}"}
 
 
-def _get(connection: HTTPConnection, url: str) -> bytes:
-    connection.request("GET", url)
-    response = connection.getresponse()
-    if response.status != 200:
-        raise RuntimeError(f"{url} gave {response.status}")
-    return response.read()
+def _queries(count: int, seed: str) -> list[str]:
+    return [quote_plus(query) for query in corpus.distinct(corpus.query, count, seed)]
 
 
-def _percentiles(connection: HTTPConnection, urls: list[str]) -> str:
-    milliseconds = []
-    for url in urls:
-        started = time.perf_counter()
-        _get(connection, url)
-        milliseconds.append((time.perf_counter() - started) * 1000)
-    cuts = quantiles(milliseconds[WARM_UP:], n=20)
-    return f"{cuts[9]:.1f} / {cuts[18]:.1f}"
+def _print_pages(title: str, columns: dict[int, dict[str, str]]) -> None:
+    rows = [[name, *(column[name] for column in columns.values())] for name in next(iter(columns.values()))]
+    print_table(f"{title}, embedded (p50 / p95 in ms)", ["", *(f"{size:,} sections" for size in columns)], rows)

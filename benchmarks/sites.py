@@ -1,7 +1,9 @@
 """A throw-away site, used through the installed command as people use it."""
 
+import json
 import os
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -9,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import psutil
 
@@ -19,11 +22,20 @@ COMMAND = Path(sys.executable).with_name("milepost")
 
 
 class Site:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, **settings: str) -> None:
         # Never the services of a real site.
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "SOLR_URL", "REDIS_URL")}
         self.home = home
-        self.environment = inherited | {"MILEPOST_HOME": str(home)}
+        self.settings = settings
+        self.environment = inherited | {"MILEPOST_HOME": str(home)} | settings
+
+    def with_settings(self, **settings: str) -> "Site":
+        return Site(self.home, **self.settings | settings)
+
+    def step(self, module: str, *arguments: object) -> Any:
+        """Run a module with this site's settings, and give the JSON that it prints."""
+        command = [sys.executable, "-m", module, *map(str, arguments)]
+        return json.loads(subprocess.check_output(command, env=self.environment, cwd=ROOT))
 
     def timed(self, *arguments: str | Path) -> float:
         """Seconds from the start of the command to its end."""
@@ -46,14 +58,22 @@ class Site:
         return time.perf_counter() - started, most
 
     @contextmanager
-    def serving(self) -> Iterator[int]:
-        """Gives the port."""
-        command = [str(COMMAND), "serve", "--port", "0"]
-        with subprocess.Popen(command, env=self.environment, stdout=subprocess.PIPE, text=True) as server:
+    def serving(self, module: str = "portal") -> Iterator[int]:
+        """Gives the port, once it answers."""
+        command = [sys.executable, "-m", module, "serve", "--port", "0"]
+        with subprocess.Popen(command, env=self.environment, cwd=ROOT, stdout=subprocess.PIPE, text=True) as server:
             try:
-                yield next(int(found[1]) for line in server.stdout or () if (found := re.search(r":(\d+)/", line)))
+                port = next(int(found[1]) for line in server.stdout or () if (found := re.search(r":(\d+)/", line)))
+                while server.poll() is None and not _answers(port):
+                    time.sleep(0.05)
+                yield port
             finally:
                 server.terminate()
+
+
+def _answers(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 @contextmanager
