@@ -12,11 +12,18 @@ LONGEST_NAME = 200
 LONGEST_COUNTED = 300  # characters; a longer query is pasted text, which nobody will search for again
 
 
+class SavedSearches(models.Manager["SavedSearch"]):
+    def query_strings(self) -> set[str]:
+        return set(self.values_list("query_string", flat=True))
+
+
 class SavedSearch(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="saved_searches")
     name = models.CharField(max_length=LONGEST_NAME)
     query_string = models.TextField()
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = SavedSearches()
 
     class Meta:
         default_permissions = ()
@@ -29,10 +36,17 @@ class SavedSearch(models.Model):
         return f"{reverse('search')}?{self.query_string}"
 
 
+class Bookmarks(models.Manager["Bookmark"]):
+    def section_keys(self) -> set[str]:
+        return set(self.values_list("key", flat=True))
+
+
 class Bookmark(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="bookmarks")
     key = models.ForeignKey(Key, models.PROTECT, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = Bookmarks()
 
     class Meta:
         default_permissions = ()
