@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from core.errors import Refusal
-from core.jobs import queue
+from core.jobs.queue import wake
 from core.text.words import stems
 from search.query.parser import LONGEST_QUERY
 
@@ -22,4 +22,4 @@ def check_choice(query: str, keys: Collection[str], most: int) -> None:
 
 
 def score_again() -> None:
-    queue.wake(SCORING_JOB)
+    wake(SCORING_JOB)

@@ -9,8 +9,9 @@ _PROGRAM = re.compile(r"bot\b|crawl|spider|slurp|preview|curl|wget|python|http-?
 
 
 def is_new_search(request: HttpRequest) -> bool:
-    """Not so a reload, a link from the search report, or a way back from a filter or a later page."""
-    if not _by_a_reader(request) or "/admin/" in request.META.get("HTTP_REFERER", "").partition("?")[0]:
+    """Not so a reload, a link from the admin, or a way back from signing in, a filter or a later page."""
+    page = request.META.get("HTTP_REFERER", "").partition("?")[0]
+    if not _by_a_reader(request) or "/admin/" in page or page.endswith("/sign-in/"):
         return False
     return request.META.get("HTTP_CACHE_CONTROL") != "max-age=0" and not _from_same_search(request)
 
