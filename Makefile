@@ -5,6 +5,7 @@ BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
 run: install
 	$(BIN)/milepost load_samples --if-empty
+	$(BIN)/milepost fetch_model --optional --no-wait
 	$(BIN)/milepost serve $(if $(PORT),--port $(PORT))
 
 install: .venv/installed

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.db.models import Model
 
+from core.jobs.queue import wake_pipeline
 from core.models import HistoryEntry
 
 
@@ -22,3 +23,4 @@ def record(user: User | None, subject: Model | None, summary: str, before: Any =
         before=before,
         after=after,
     )
+    wake_pipeline()  # also where it has nothing to do, for the jobs that follow it

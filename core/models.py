@@ -57,6 +57,7 @@ class Pending(models.Model):
         TAG = "tag"
         INDEX = "index"
         LINK = "link"
+        EMBED = "embed"  # a job of its own does this, and nobody waits for it
 
     item_id = models.BigIntegerField()
     stage = models.CharField(max_length=12, choices=Stage)
@@ -72,7 +73,7 @@ class Pending(models.Model):
 class Job(models.Model):
     """Background work. `settings.JOBS` names the function for each kind."""
 
-    PIPELINE = "pipeline"  # there is one job of this kind, woken again and again, so one indexer runs at a time
+    PIPELINE = "pipeline"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -94,13 +95,14 @@ class Job(models.Model):
     lost_attempts = models.PositiveSmallIntegerField(default=0)
     # Running: when the worker counts as lost. Queued: when its message does. Failed: when the pipeline tries again.
     lease = models.DateTimeField(null=True)
+    standing = models.BooleanField(default=False)  # the only one of its kind, woken again and again
     woken = models.BooleanField(default=False)  # more work arrived while it ran
     created = models.DateTimeField(auto_now_add=True)
 
     class Meta:
         default_permissions = ("view",)
         constraints = [
-            models.UniqueConstraint(fields=["kind"], condition=models.Q(kind="pipeline"), name="one_pipeline")
+            models.UniqueConstraint(fields=["kind"], condition=models.Q(standing=True), name="one_standing_job")
         ]
 
     def __str__(self) -> str:

@@ -2,8 +2,14 @@
 
 from collections.abc import Collection, Iterable
 
+from django.db.models import QuerySet
+
 from core.jobs.queue import wake_pipeline
 from core.models import Item, Pending
+
+
+def owed_by_pipeline() -> QuerySet[Pending]:
+    return Pending.objects.filter(stage__in=[Pending.Stage.TAG, Pending.Stage.INDEX, Pending.Stage.LINK])
 
 
 def queue(stage: Pending.Stage, item_ids: Iterable[int]) -> None:
@@ -14,6 +20,7 @@ def queue(stage: Pending.Stage, item_ids: Iterable[int]) -> None:
 
 def queue_changed(item_ids: Collection[int]) -> None:
     """For items whose text is new."""
+    queue(Pending.Stage.EMBED, item_ids)
     queue(Pending.Stage.LINK, item_ids)
     queue(Pending.Stage.TAG, item_ids)
 

@@ -1,10 +1,13 @@
 """The manuals as a visitor may see them. Drafts are not among them: they are read in the admin."""
 
+from collections.abc import Hashable, Iterable
+
 from django.db.models import QuerySet
 
 from core.models import Collection
-from core.visibility import Visitor, visible_to
-from manuals.models import Edition, Section
+from core.queries import Prepared
+from core.visibility import Visitor, audience_of, visible_to
+from manuals.models import Edition, Manual, Section
 
 
 def visible_editions(user: Visitor) -> QuerySet[Edition]:
@@ -12,10 +15,53 @@ def visible_editions(user: Visitor) -> QuerySet[Edition]:
     return Edition.objects.filter(collection__in=_published(user)).select_related("manual", "collection")
 
 
+class Catalogue:
+    """The whole editions that a visitor may see, by title and the latest first. Shared, so never to be changed."""
+
+    def __init__(self, editions: Iterable[Edition]) -> None:
+        self.editions = sorted(editions, key=lambda edition: edition.manual.title.casefold())
+        self.in_force = [edition for edition in self.editions if edition.is_in_force]
+        self.latest = {edition.pk: edition for edition in latest_in_force(self.editions)}
+        self.has_reissues = len({edition.manual_id for edition in self.editions}) < len(self.editions)
+        self.has_policy = any(edition.manual.authority == Manual.Authority.POLICY for edition in self.editions)
+
+
+def catalogue_for(user: Visitor) -> Catalogue:
+    """The database is asked every time, but objects are made again only when its answer is another."""
+    audience = audience_of(user)
+    if audience not in _QUERIES:
+        _QUERIES[audience] = Prepared(lambda: _whole_editions(user).values_list(*_SHOWN))
+    rows, known = _QUERIES[audience].rows(), _CATALOGUES.get(audience)
+    if known is None or known[0] != rows:
+        known = _CATALOGUES[audience] = rows, Catalogue(_whole_editions(user).defer("matches"))
+    return known[1]
+
+
+_SHOWN = (
+    *(
+        "pk",
+        "rank",
+        "name",
+        "number",
+        "effective",
+        "year",
+        "collection",
+        "collection__status",
+        "manual",
+        "manual__slug",
+    ),
+    *("manual__title", "manual__short_names", "manual__publisher", "manual__authority"),
+)
+_QUERIES: dict[Hashable, Prepared] = {}
+_CATALOGUES: dict[Hashable, tuple[list[object], Catalogue]] = {}
+
+
+def _whole_editions(user: Visitor) -> QuerySet[Edition]:
+    return visible_editions(user).filter(partial=False)
+
+
 def whole_editions(user: Visitor) -> list[Edition]:
-    """By title, and the latest first."""
-    editions = visible_editions(user).filter(partial=False).defer("matches")
-    return sorted(editions, key=lambda edition: edition.manual.title.casefold())
+    return catalogue_for(user).editions
 
 
 def latest_in_force(editions: list[Edition]) -> list[Edition]:

@@ -23,6 +23,10 @@ def caption_label(html: str) -> tuple[str, str] | None:
     return caption_anchor(unescape(re.sub(r"<[^>]+>", "", html)).strip())
 
 
+def captions_in(html: str) -> list[str]:
+    return [unescape(re.sub(r"<[^>]+>", "", it)).strip() for it in CAPTION.findall(html)] if "caption" in html else []
+
+
 def find_links(item_ids: Sequence[int]) -> tuple[list[Anchor], list[Reference]]:
     anchors, references = [], []
     rows = Section.objects.filter(pk__in=item_ids).values_list("pk", "number", "depth", "html", "item__text")

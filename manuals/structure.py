@@ -66,12 +66,14 @@ def mend_trails(sections: Iterable[int]) -> None:
         section.depth = len(section.trail) + 1
     Section.objects.bulk_update(found.values(), ["trail", "depth"], BATCH // 4)
     pending.queue(Pending.Stage.INDEX, ids)
+    pending.queue(Pending.Stage.EMBED, ids)
 
 
 def transfer(section_ids: Sequence[int], edition: Edition) -> None:
     """Into another edition. They keep their positions, so it is for the caller to put that in order."""
     Item.objects.filter(pk__in=section_ids).update(collection=edition.collection_id)
     Section.objects.filter(pk__in=section_ids).update(edition=edition)
+    pending.queue(Pending.Stage.EMBED, section_ids)
     reindex_keys(Item.objects.filter(pk__in=section_ids).values_list("key", flat=True))
 
 
@@ -82,6 +84,7 @@ def reindex_keys(keys: Iterable[str]) -> None:
 
 def delete_items(item_ids: Iterable[int]) -> None:
     ids = sorted(item_ids)
+    pending.queue(Pending.Stage.EMBED, ids)
     for start in range(0, len(ids), BATCH):
         doomed = Item.objects.filter(pk__in=pending.lock_items(ids[start : start + BATCH]))
         reindex_keys(doomed.values_list("key", flat=True))

@@ -49,6 +49,24 @@ class Graph:
         folded = " ".join(name.split()).casefold()
         return by_slug.get(name) or by_label.get(folded) or by_synonym.get(folded) or []
 
+    @cached_property
+    def below(self) -> dict[int | None, list[int]]:
+        """Each concept's children within its facet. Those with no parent in theirs are under None."""
+        below = defaultdict(list)
+        for node in self.nodes.values():
+            parents: list[int | None] = [it for it in node.parents if self.nodes[it].facet == node.facet]
+            for parent in parents or [None]:
+                below[parent].append(node.id)
+        return dict(below)
+
+    @cached_property
+    def tops(self) -> frozenset[int]:
+        return frozenset(self.below.get(None, ()))
+
+    @cached_property
+    def tops_by_facet(self) -> dict[int, list[int]]:
+        return {facet: [top for top in sorted(self.tops) if self.nodes[top].facet == facet] for facet in self.facets}
+
     def _ways_up(self, starts: Iterable[int]) -> dict[int, int | None]:
         reached_from: dict[int, int | None] = {start: None for start in starts if start in self.nodes}
         waiting = list(reached_from)

@@ -7,12 +7,15 @@ from functools import lru_cache
 
 from django.db import transaction
 
+from core.queries import Prepared
 from ontology.graph import Graph, Node
 from ontology.models import Concept, Facet, Label, Revision
 
+_NUMBER = Prepared(lambda: Revision.objects.values_list("number"))
+
 
 def current_revision() -> int:
-    return Revision.objects.values_list("number", flat=True).first() or 0
+    return next((number for (number,) in _NUMBER.rows()), 0)
 
 
 def current_graph() -> Graph:

@@ -1,5 +1,7 @@
 """The JSON API. Its OpenAPI description is at /api/openapi.json."""
 
+from typing import Literal
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Field, NinjaAPI, Query, Schema
 
@@ -7,7 +9,7 @@ from core.errors import Refusal
 from search.backends.base import SearchUnavailable
 from search.results import PAGE_SIZE, search
 from search.serialising import as_json
-from search.state import PARAMETERS, SearchState
+from search.state import SearchState
 
 LARGEST_PAGE = 100
 
@@ -15,12 +17,16 @@ api = NinjaAPI(title="Milepost", version="1", docs_url=None)  # the docs page wo
 
 
 class SearchParameters(Schema):
-    q: str = Field("", description="Words, “phrases”, OR and -excluded words. Empty to browse.")
+    q: str = Field("", description="Words, “phrases”, prefix*, OR and -excluded words. Empty to browse.")
     concept: list[str] = Field([], description="A concept's label or slug. OR within a facet, AND between facets.")
     manual: list[str] = Field([], description="A manual's title, short name or slug.")
     authority: list[str] = Field([], description="`policy` or `reference`.")
     edition: list[str] = Field([], description="An edition's name or id, to search it instead of those in force.")
     within: list[str] = Field([], description="A section's key, to search it and its subsections.")
+    contains: list[str] = Field([], description="`table`, `figure`, `equation` or `shall`.")
+    sort: Literal["relevance", "manual"] = "relevance"
+    exact: bool = Field(False, description="Every word as typed: no synonyms, and nothing by meaning.")
+    sense: list[str] = Field([], description="The meaning of an ambiguous acronym, from `ambiguous`.")
     page: int = Field(1, ge=1, le=1_000_000)
     page_size: int = Field(PAGE_SIZE, ge=1, le=LARGEST_PAGE)
 
@@ -43,6 +49,7 @@ class FacetValue(Schema):
     slug: str
     count: int
     selected: bool
+    excluded: bool
     children: list["FacetValue"]
 
 
@@ -58,6 +65,9 @@ class SearchResults(Schema):
     results: list[Result]
     facets: list[Facet]
     warnings: list[str]
+    synonyms: dict[str, list[str]]
+    ambiguous: dict[str, list[str]]
+    loosened: bool = Field(description="Whether a result may lack some of the words.")
 
 
 class Problem(Schema):
@@ -66,7 +76,7 @@ class Problem(Schema):
 
 @api.get("/search", response={200: SearchResults, 400: Problem, 503: Problem}, url_name="search")
 def search_sections(request: HttpRequest, parameters: Query[SearchParameters]) -> HttpResponse:
-    state = SearchState.of(parameters.q, {name: getattr(parameters, name) for name in PARAMETERS}, parameters.page)
+    state = SearchState.from_url(request.GET)  # `parameters` has checked it
     # A response of our own, as checking each facet value against the schema would take longer than the search.
     return JsonResponse(as_json(search(state, request.user, parameters.page_size)))
 

@@ -11,9 +11,11 @@ from django.db import connection
 from django.utils import timezone
 
 from core.jobs import runner
-from core.jobs.queue import LEASE, pipeline_job, recover, wake_pipeline
+from core.jobs.queue import LEASE, pipeline_job, recover, wake, wake_pipeline
 from core.models import Job
 from portal import pipeline
+from search.meaning import embedding
+from search.suggesting import lexicon
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,7 @@ INDEX_CHECK_SECONDS = 30
 def start() -> None:
     _repeat(watch, WATCH_SECONDS)
     _repeat(pipeline.check_index, INDEX_CHECK_SECONDS)
+    _repeat(check_follow_ups, INDEX_CHECK_SECONDS)
     if not settings.REDIS_URL:
         # One thread is kept for urgent jobs, so that a long import never holds up a synonym.
         _repeat(lambda: run_next(urgent_only=True), POLL_SECONDS)
@@ -47,6 +50,14 @@ def watch() -> None:
     )
     if (job.state == Job.State.DONE or failed_a_while_ago) and pipeline.has_work():
         wake_pipeline()
+
+
+def check_follow_ups() -> None:
+    """For work that no change announces: the model has arrived, a derived file was lost, or a job failed."""
+    if embedding.has_work():
+        wake("embed")
+    if lexicon.is_behind():
+        wake("lexicon")
 
 
 def _repeat(step: Callable[[], bool | None], pause: float) -> None:

@@ -13,11 +13,14 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from core.history import record
+from core.queries import Prepared
 from manuals.reading.plain import cleaned
 from portal.models import DEFAULT_COLOUR, Site
 
 DEFAULT_MENU = [("Glossary", "/glossary/"), ("Help", "/help/")]
 LOGO_SIZE = (480, 120)  # pixels: three times what is shown
+
+_REVISION = Prepared(lambda: Site.objects.values_list("revision"))
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Branding:
 
 
 def current_branding() -> Branding:
-    return _branding(Site.objects.values_list("revision", flat=True).first())
+    return _branding(next((revision for (revision,) in _REVISION.rows()), None))
 
 
 @lru_cache(maxsize=1)

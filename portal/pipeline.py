@@ -13,11 +13,13 @@ import logging
 from collections.abc import Iterable
 from contextlib import suppress
 
+from django.conf import settings
+
 from core import pending
 from core.errors import Refusal
 from core.jobs import runner
 from core.jobs.attempt import Attempt, Outdated, Watcher
-from core.jobs.queue import pipeline_job, wake_pipeline
+from core.jobs.queue import pipeline_job, wake, wake_pipeline
 from core.models import Item, Job, Pending
 from manuals.links import find_links, store_links
 from ontology.models import PendingConcept
@@ -25,7 +27,8 @@ from ontology.revisions import current_graph, current_revision
 from search import indexing
 from search.backends.base import SearchUnavailable
 from search.query.tree import EVERYTHING, OneOf
-from search.synonyms import might_be_tagged
+from search.suggesting import lexicon
+from search.widening import might_be_tagged
 from tagging.automatic import find_tags, store_tags
 from tagging.models import Tag
 
@@ -45,7 +48,15 @@ def advance(attempt: Attempt) -> bool:
         tag(attempt)
     index(attempt)
     link(attempt)
-    return has_work()
+    if has_work():
+        return True
+    _wake_follow_ups()
+    return False
+
+
+def _wake_follow_ups() -> None:
+    for kind in settings.STANDING_JOBS.keys() - {Job.PIPELINE}:
+        wake(kind)
 
 
 def widen(attempt: Attempt) -> None:
@@ -100,6 +111,7 @@ def link(attempt: Attempt) -> None:
         anchors, references = find_links(items)
         with attempt.writing():
             store_links(items, anchors, references)
+            lexicon.note_changed(items)
             Pending.objects.filter(pk__in=rows).delete()
 
 
@@ -115,12 +127,16 @@ def _pass_on(stage: Stage, items: Iterable[int]) -> None:
 
 def has_work() -> bool:
     # In the order in which work moves on, so that none slips between the two queries.
-    return PendingConcept.objects.exists() or Pending.objects.exists()
+    return PendingConcept.objects.exists() or pending.owed_by_pipeline().exists()
 
 
 def backlog() -> int:
     """Steps still to do. An item that awaits tagging has two."""
-    return Pending.objects.count() + Pending.objects.filter(stage=Stage.TAG).count() + PendingConcept.objects.count()
+    return (
+        pending.owed_by_pipeline().count()
+        + Pending.objects.filter(stage=Stage.TAG).count()
+        + PendingConcept.objects.count()
+    )
 
 
 def redo_everything() -> None:
@@ -134,7 +150,7 @@ def check_index() -> None:
     # In this order, so that an item which arrives or is indexed meanwhile cannot look lost.
     items, waiting = (
         Item.objects.count(),
-        Pending.objects.exclude(stage=Stage.LINK).values("item_id").distinct().count(),
+        Pending.objects.filter(stage__in=[Stage.TAG, Stage.INDEX]).values("item_id").distinct().count(),
     )
     with suppress(SearchUnavailable):
         if indexing.indexed_count() + waiting < min(items, Item.objects.count()):

@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "django_htmx",
     "haystack",
@@ -102,11 +103,21 @@ JOBS = {
     "pipeline": "portal.pipeline.advance",
 }
 
-# Jobs that follow the pipeline whenever it has caught up, and that nobody waits for.
-FOLLOW_UPS = {"lexicon": "Collecting words", "score_tests": "Scoring the test searches", "embed": "Computing meanings"}
+# With their titles and priorities. The others follow the pipeline whenever it has caught up.
+STANDING_JOBS = {
+    "pipeline": ("Tagging and indexing", 10),
+    "lexicon": ("Collecting words", -2),
+    "score_tests": ("Scoring the test searches", -3),
+    "embed": ("Computing meanings", -5),
+}
 MODEL_FOLDER = Path(env.str("MILEPOST_MODEL", "") or HOME / "model")
 
-KEY_ATTACHMENTS = ["manuals.memos.amendments_of", "tagging.decisions.decisions_on"]
+KEY_ATTACHMENTS = [
+    "manuals.memos.amendments_of",
+    "tagging.decisions.decisions_on",
+    "search.usage.best_answers.pins_on",
+    "search.usage.test_searches.expectations_of",
+]
 
 MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
@@ -115,7 +126,7 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 
-LOGIN_URL = "admin:login"
+LOGIN_URL, LOGIN_REDIRECT_URL = "sign_in", "account"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")

@@ -1,8 +1,22 @@
 from django.contrib import admin
+from django.contrib.sitemaps import views as sitemaps
 from django.urls import converters, path, register_converter
 
 from portal.api import api
-from portal.pages import account, changes, concepts, files, finding, manuals, sections, site, suggestions, tags
+from portal.pages import (
+    account,
+    changes,
+    concepts,
+    crawlers,
+    files,
+    finding,
+    manuals,
+    sections,
+    site,
+    suggestions,
+    tags,
+)
+from search.meaning import model_files
 
 admin.site.site_header = admin.site.site_title = "Milepost"
 admin.site.index_title = "Administration"
@@ -17,6 +31,8 @@ register_converter(Name, "name")
 urlpatterns = [
     path("", finding.home, name="home"),
     path("search/", finding.results, name="search"),
+    path("search/values/", finding.facet_values, name="facet_values"),
+    path("search/export/", finding.export, name="export"),
     path("manuals/<name:slug>/", manuals.manual, name="manual"),
     path("manuals/<name:slug>/changes/", changes.of_manual, name="changes"),
     path("manuals/<name:slug>/feed/", changes.ManualFeed(), name="feed"),
@@ -33,9 +49,15 @@ urlpatterns = [
     path("colours.css", site.colours, name="colours"),
     path("sources/<int:pk>/", files.original, name="source"),
     path("sources/<int:pk>/pictures/<str:name>", files.picture, name="picture"),
+    path("robots.txt", crawlers.robots),
+    path(
+        "sitemap.xml", sitemaps.index, {"sitemaps": crawlers.SITEMAPS, "sitemap_url_name": "sitemap_of"}, name="sitemap"
+    ),
+    path("sitemap-<section>.xml", sitemaps.sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap_of"),
     path("health/", site.health, name="health"),
     *account.urlpatterns,
     *suggestions.urlpatterns,
     path("api/", api.urls),
+    path("admin/", admin.site.admin_view(admin.site.index), {"extra_context": {"has_model": model_files.is_present}}),
     path("admin/", admin.site.urls),
 ]

@@ -3,9 +3,11 @@ import os
 import threading
 
 from django.core.wsgi import get_wsgi_application
+from django.utils.module_loading import import_string
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
 application = get_wsgi_application()
+import_string("search.usage.counting.keep_flushing")()  # by name, as Django is set up only now
 
 
 def _end_with(server: multiprocessing.process.BaseProcess) -> None:

@@ -1,15 +1,19 @@
-"""Facets with their counts, as trees."""
+"""Facets with their counts, as trees. Values that nothing has are left out, unless they are selected."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from manuals.models import Edition
+from manuals.catalogue import Catalogue
+from manuals.models import Edition, Manual, Section
 from ontology.graph import Graph
+from search.contains import CONTAINS
 from search.selection import Choice, edition_label, facet_name
 from search.state import Parameter
 
 DEEPEST_LEVEL = 20  # of a tree; far beyond real thesauri
+MOST_PLACES = 3  # in which a concept's branch is repeated, so that a tangle of parents cannot multiply the tree
 
 
 @dataclass(slots=True)
@@ -17,83 +21,125 @@ class Value:
     label: str
     slug: str
     count: int
-    choice: Choice | None = None  # the filter that selects it
+    choice: Choice | None = None  # the filter that selects or excludes it
     children: list["Value"] = field(default_factory=list)
     holds_choice: bool = False  # it or something below it is selected
+    can_open: bool = False  # it has narrower concepts that are not in `children`
 
 
 @dataclass(slots=True)
 class RailFacet:
+    id: str
     name: str
     parameter: Parameter
     values: list[Value]
 
 
-def rail(
-    counts: dict[str, list[tuple[int, int]]], chosen: list[Choice], graph: Graph, editions: list[Edition]
-) -> list[RailFacet]:
-    """Values that nothing has are left out, unless they are selected."""
-    concepts = {id_: choice for choice in chosen if choice.parameter == "concept" for id_ in choice.ids}
-    facets = [
-        RailFacet(name, "concept", _concept_tree(facet, dict(counts[facet_name(facet)]), concepts, graph))
-        for facet, name in graph.facets.items()
-    ]
-    others = {(choice.parameter, id_): choice for choice in chosen for id_ in choice.ids}
+class Rail:
+    """It says which `fields` to count, and makes the `facets` once it has been given the `counts`."""
 
-    def grouped(name: str, parameter: Parameter, describe: Callable[[Edition], tuple[str, str] | None]) -> RailFacet:
-        """A facet whose values are groups of editions."""
-        in_collection, values = dict(counts.get(parameter, ())), dict[str, Value]()
-        for edition in editions:
-            choice = others.get((parameter, edition.collection_id))
-            count = in_collection.get(edition.collection_id, 0)
-            if (count or choice) and (described := describe(edition)):
-                value = values.setdefault(described[1], Value(*described, 0, choice, [], bool(choice)))
-                value.count += count
-        return RailFacet(name, parameter, sorted(values.values(), key=_largest_first))
+    def __init__(self, chosen: list[Choice], graph: Graph, catalogue: Catalogue, whole: bool) -> None:
+        self.graph, self.catalogue, self.whole = graph, catalogue, whole
+        self.chosen = {(choice.parameter, id_): choice for choice in chosen for id_ in choice.ids}
+        self.on_the_way = {above for kind, id_ in self.chosen if kind == "concept" for above in graph.lineage(id_)}
+        self.counts: dict[str, dict[int, int]] = {}
+        self._times_opened = Counter[int]()
 
-    reissued = Counter(edition.manual_id for edition in editions)
-    facets.append(grouped("Manual", "manual", lambda it: (it.manual.title, it.manual.slug)))
-    if "authority" in counts:
-        facets.append(
-            grouped("Authority", "authority", lambda it: (it.manual.get_authority_display(), it.manual.authority))
-        )
-    facets.append(
-        grouped(
-            "Edition", "edition", lambda it: (edition_label(it), str(it.pk)) if reissued[it.manual_id] > 1 else None
-        )
-    )
-    return [facet for facet in facets if facet.values]
+        selected = {choice.facet for choice in chosen}
+        self.fields = {"manual": "collection", "contains": "contains"}
+        for facet, tops in graph.tops_by_facet.items():
+            is_deep = whole or len(tops) == 1 or facet_name(facet) in selected
+            self.fields[facet_name(facet)] = "concepts" if is_deep else "tops"
+        if catalogue.has_policy:
+            self.fields["authority"] = "collection"
+        if catalogue.has_reissues:
+            self.fields["edition"] = "collection"
+        manuals = [choice for choice in chosen if choice.facet == "manual" and not choice.excludes]
+        if len(manuals) == 1 or "within" in selected or len(catalogue.in_force) == 1:
+            self.fields["within"] = "chapter"
 
+    @cached_property
+    def facets(self) -> list[RailFacet]:
+        facets = [
+            RailFacet(facet_name(facet), name, "concept", self._concepts(facet, self.graph.tops_by_facet[facet], 1))
+            for facet, name in self.graph.facets.items()
+        ]
+        editions = Counter(it.manual_id for it in self.catalogue.editions) if self.catalogue.has_reissues else Counter()
+        authorities = dict(Manual.Authority.choices) if self.catalogue.has_policy else {}
+        facets += [
+            self._of_editions("Manual", "manual", lambda it: (it.manual.title, it.manual.slug)),
+            RailFacet("within", "Chapter", "within", self._chapters()),
+            self._of_editions(
+                "Authority", "authority", lambda it: (str(authorities[it.manual.authority]), it.manual.authority)
+            ),
+            self._of_editions(
+                "Edition", "edition", lambda it: (edition_label(it), str(it.pk)) if editions[it.manual_id] > 1 else None
+            ),
+            RailFacet("contains", "Contains", "contains", self._contains()),
+        ]
+        return [facet for facet in facets if facet.values]
 
-def _concept_tree(facet: int, counts: dict[int, int], selected: dict[int, Choice], graph: Graph) -> list[Value]:
-    above_selected = set().union(*map(graph.lineage, selected))
-    shown = {
-        concept: node
-        for concept in counts.keys() | above_selected
-        if (node := graph.nodes.get(concept)) and node.facet == facet
-    }
-    below: dict[int | None, list[int]] = defaultdict(list)
-    for concept, node in shown.items():
-        parents: list[int | None] = [parent for parent in node.parents if parent in shown]
-        for parent in parents or [None]:
-            below[parent].append(concept)
+    def _value(self, parameter: Parameter, id_: int, label: str, slug: str, count: int) -> Value:
+        choice = self.chosen.get((parameter, id_))
+        return Value(label, slug, count, choice, [], choice is not None)
 
-    # A concept stands under each of its parents, but a tangle of them must not multiply the tree without end.
-    times_opened: dict[int, int] = defaultdict(int)
+    def _concepts(self, facet: int, concepts: list[int], level: int) -> list[Value]:
+        counts, values = self.counts[facet_name(facet)], []
+        is_deep = self.fields[facet_name(facet)] == "concepts"
+        for concept in concepts:
+            if concept in counts or concept in self.on_the_way:
+                node, below = self.graph.nodes[concept], self.graph.below.get(concept, [])
+                value = self._value("concept", concept, node.label, node.slug, counts.get(concept, 0))
+                value.holds_choice = concept in self.on_the_way
+                self._times_opened[concept] += 1
+                is_open = self.whole or value.holds_choice or (level == 1 and len(concepts) == 1)
+                if is_open and level < DEEPEST_LEVEL and self._times_opened[concept] <= MOST_PLACES:
+                    value.children = self._concepts(facet, below, level + 1)
+                else:
+                    value.can_open = any(child in counts for child in below) if is_deep else bool(below)
+                values.append(value)
+        return _largest_first(values)
 
-    def values(parent: int | None, level: int) -> list[Value]:
-        found = []
-        for concept in sorted(below.get(parent, ())):
-            times_opened[concept] += 1
-            children = values(concept, level + 1) if level < DEEPEST_LEVEL and times_opened[concept] <= 3 else []
-            node, count = shown[concept], counts.get(concept, 0)
-            found.append(
-                Value(node.label, node.slug, count, selected.get(concept), children, concept in above_selected)
+    def _of_editions(
+        self, name: str, parameter: Parameter, describe: Callable[[Edition], tuple[str, str] | None]
+    ) -> RailFacet:
+        values: dict[str, Value] = {}
+        if (counts := self.counts.get(parameter)) is not None:
+            for edition in self.catalogue.editions:
+                collection = edition.collection_id
+                if (collection in counts or (parameter, collection) in self.chosen) and (
+                    described := describe(edition)
+                ):
+                    if described[1] not in values:
+                        values[described[1]] = self._value(parameter, collection, *described, 0)
+                    values[described[1]].count += counts.get(collection, 0)
+        return RailFacet(parameter, name, parameter, _largest_first(values.values()))
+
+    def _chapters(self) -> list[Value]:
+        """In reading order, and only of one manual."""
+        counts = self.counts.get("within", {})
+        selected = [id_ for parameter, id_ in self.chosen if parameter == "within"]
+        if not counts and not selected:
+            return []
+        chapters = Section.objects.filter(pk__in=[*counts, *selected], depth=1).order_by("-edition__rank", "position")
+        if selected:
+            chapters = chapters.filter(
+                edition__manual__in=Section.objects.filter(pk__in=selected).values("edition__manual")
             )
-        return sorted(found, key=_largest_first)
+        values: dict[str, Value] = {}
+        totals: dict[str, int] = defaultdict(int)
+        for pk, key, number, title in chapters.values_list("pk", "item__key", "number", "item__title"):
+            totals[key] += counts.get(pk, 0)
+            values.setdefault(key, self._value("within", pk, f"{number} {title}".strip(), key, 0)).count = totals[key]
+        return list(values.values())
 
-    return values(None, 1)
+    def _contains(self) -> list[Value]:
+        counts = self.counts["contains"]
+        values = (
+            self._value("contains", id_, label, slug, counts.get(id_, 0)) for slug, (id_, label) in CONTAINS.items()
+        )
+        return [value for value in values if value.count or value.choice]
 
 
-def _largest_first(value: Value) -> tuple[int, str]:
-    return -value.count, value.label.casefold()
+def _largest_first(values: Iterable[Value]) -> list[Value]:
+    return sorted(values, key=lambda value: (-value.count, value.label.casefold()))

@@ -1,48 +1,38 @@
 """Running a search. The results page, the API and the command all call `search`."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
 from math import ceil
 
-from django.urls import reverse
-from django.utils.safestring import SafeString
-from haystack.query import SearchQuerySet
+from haystack import connections
+from haystack.query import SQ
 
 from core.errors import Refusal
 from core.visibility import Visitor
-from manuals.catalogue import latest_in_force, whole_editions
-from manuals.models import Ancestor, Edition, Section
+from manuals.catalogue import Catalogue, catalogue_for
+from manuals.models import Edition, Section
 from ontology.graph import Graph
 from ontology.revisions import current_graph
 from search import selection
-from search.backends.base import SearchUnavailable
+from search.backends.base import Filter, Response, SearchUnavailable
+from search.hits import Hit, hits_for
 from search.indexing import indexed_count
-from search.query.parser import LONGEST_QUERY, parse
-from search.query.snippets import Highlighter
-from search.query.tree import Node
-from search.rail import RailFacet, rail
-from search.selection import Choice, facet_name
+from search.query import keywords
+from search.query.interpreting import Interpretation, interpret
+from search.query.parser import LONGEST_QUERY
+from search.query.thesaurus import key_of
+from search.query.tree import AnyOf, Fixed, Keyword, Node
+from search.rail import Rail, RailFacet
+from search.ranking import plan
+from search.selection import Choice
 from search.state import SearchState
-from search.synonyms import manuals_in, synonyms_in
+from search.synonyms import thesaurus_for
+from search.usage.best_answers import pinned_keys
 
 PAGE_SIZE = 10
 MOST_FILTERS = 100
-
-
-@dataclass(slots=True)
-class Hit:
-    key: str
-    number: str
-    title: str
-    marked_title: SafeString
-    snippet: SafeString
-    ancestors: list[Ancestor]
-    edition: Edition
-    is_latest: bool  # its edition is its manual's latest in force
-    also_in: list[Edition] = field(default_factory=list)  # the earlier editions searched that have it too
-
-    @property
-    def url(self) -> str:
-        return reverse("section", args=[self.key]) + f"?edition={self.edition.pk}" * (not self.is_latest)
+BEST_ANSWER_SCORE = 100_000.0
 
 
 @dataclass(slots=True)
@@ -50,10 +40,16 @@ class Results:
     state: SearchState
     count: int
     hits: list[Hit]
-    facets: list[RailFacet]
+    rail: Rail
     chosen: list[Choice]
     editions: list[Edition]  # those that were searched
     page_size: int
+    reading: Interpretation
+    loosened: bool  # a result may lack some of the words
+
+    @property
+    def facets(self) -> list[RailFacet]:
+        return self.rail.facets
 
     @property
     def pages(self) -> int:
@@ -61,64 +57,88 @@ class Results:
 
     @property
     def warnings(self) -> list[str]:
-        return [f"There is no {choice.parameter} called “{choice.value}”." for choice in self.chosen if not choice.ids]
+        return [f"There is no {choice.kind} called “{choice.label}”." for choice in self.chosen if not choice.ids]
 
 
-def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE) -> Results:
-    if len(state.query) > LONGEST_QUERY or len(state.filters) > MOST_FILTERS:
+def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE, *, whole_rail: bool = True) -> Results:
+    """Without `whole_rail`, a facet has only its top level, and the way to what is selected."""
+    if len(state.query) > LONGEST_QUERY or len(state.filters) + len(state.senses) > MOST_FILTERS:
         raise Refusal(f"A search can have {LONGEST_QUERY:,} characters and {MOST_FILTERS} filters at most.")
-    graph, editions = current_graph(), whole_editions(user)
-    chosen = selection.choices(state, graph, editions)
-    searched = selection.searched(chosen, editions)
-    tree = query_tree(state.query, graph, editions)
+    graph, catalogue = current_graph(), catalogue_for(user)
+    chosen = selection.choices(state, graph, catalogue.editions)
+    searched = selection.searched(chosen, catalogue)
+    scope = selection.scope(catalogue, searched)
+    rail = Rail(chosen, graph, catalogue, whole_rail)
+    reading = read_query(state.query, graph, catalogue, state.exact, state.senses)
+    pinned = pinned_keys(state.query, graph.revision) if state.query else ()
+    planned = partial(plan, reading, partial(_probe, scope), [it.collection_id for it in searched], exact=state.exact)
+    start, in_order = (state.page - 1) * page_size, state.in_manual_order or not state.query
 
-    # Built on the query itself, as each call on a SearchQuerySet would copy it.
-    query = SearchQuerySet().filter(content=tree).query
-    for narrowing in selection.filters(chosen, editions, searched):
-        query.add_narrow_query(narrowing)
-    for name in selection.facets_of_editions(editions):
-        query.add_field_facet(name, of="collection")
-    for facet in graph.facets:
-        query.add_field_facet(facet_name(facet), of="concepts")
-    if not state.query:
-        query.add_order_by("order")
-    query.set_limits((state.page - 1) * page_size, state.page * page_size)
+    def run(tree: Node) -> Response:
+        answers = [
+            Fixed(Keyword(keywords.of_key(key)), BEST_ANSWER_SCORE * (len(pinned) - at))
+            for at, key in enumerate(pinned)
+        ]
+        filters = [*scope, *selection.filters(chosen)]
+        return _ask(AnyOf((tree, *answers)), filters, start, page_size, rail.fields.items(), in_order)
 
-    latest = {edition.pk for edition in latest_in_force(editions)}
-    hits = _hits([result.pk for result in query.get_results()], searched, latest, Highlighter(tree))
-    if not query.get_count() and editions and not indexed_count() and Section.objects.exists():
+    taken = planned()
+    found = run(taken.tree)
+    if not found.count and not taken.loosened and (wider := planned(stuck=True)).loosened:
+        taken, found = wider, run(wider.tree)
+    if not found.count and catalogue.editions and not indexed_count() and Section.objects.exists():
         raise SearchUnavailable("The search index is being built. If no site is running, use `milepost rebuild_index`.")
-    facets = rail(query.get_facet_counts()["fields"], chosen, graph, editions)
-    return Results(state, query.get_count(), hits, facets, chosen, searched, page_size)
+    hits = hits_for([item for item, _ in found.hits], searched, catalogue, reading)
+    for hit in hits:
+        hit.is_best_answer = hit.key in pinned
+    rail.counts = found.facets
+    return Results(state, found.count, hits, rail, chosen, searched, page_size, reading, taken.loosened)
 
 
-def query_tree(typed: str, graph: Graph, editions: list[Edition]) -> Node:
-    return parse(typed, lambda text: [*manuals_in(text, editions), *synonyms_in(text, graph)])
+def top_hits(tree: Node, user: Visitor, most: int) -> list[Hit]:
+    """In what is in force, with no filters or facets."""
+    catalogue = catalogue_for(user)
+    found = _probe(selection.scope(catalogue, catalogue.in_force), tree, most)
+    return hits_for([item for item, _ in found.hits], catalogue.in_force, catalogue, Interpretation())
 
 
-def _hits(item_ids: list[int], editions: list[Edition], latest: set[int], highlighter: Highlighter) -> list[Hit]:
-    """What is shown comes from the database, so it is never stale. A section deleted a moment ago is left out."""
-    by_id = {edition.pk: edition for edition in editions}
-    rows = Section.objects.filter(pk__in=item_ids).order_by()
-    hits = {
-        item: Hit(
-            key=key,
-            number=number,
-            title=title,
-            marked_title=SafeString(highlighter.marked(title)),
-            snippet=SafeString(highlighter.snippet(text)),
-            ancestors=[Ancestor(*step) for step in trail],
-            edition=by_id[edition],
-            is_latest=edition in latest,
-        )
-        for item, key, number, title, text, trail, edition in rows.values_list(
-            "pk", "item__key", "number", "item__title", "item__text", "trail", "edition"
-        )
-        if edition in by_id
-    }
-    if len({edition.manual_id for edition in editions}) < len(editions):
-        by_key = {hit.key: hit for hit in hits.values()}
-        twins = Section.objects.filter(item__key__in=by_key, edition__in=by_id).exclude(pk__in=hits)
-        for key, edition in twins.order_by("-edition__rank").values_list("item__key", "edition"):
-            by_key[key].also_in.append(by_id[edition])
-    return [hits[item] for item in item_ids if item in hits]
+def read_query(
+    typed: str, graph: Graph, catalogue: Catalogue, exact: bool = False, senses: Collection[str] = ()
+) -> Interpretation:
+    return interpret(typed, None if exact else thesaurus_for(graph), senses, _short_names(catalogue))
+
+
+@lru_cache(maxsize=8)
+def _short_names(catalogue: Catalogue) -> dict[str, tuple[int, ...]]:
+    names: dict[str, tuple[int, ...]] = {}
+    for edition in catalogue.editions:
+        for key in map(key_of, edition.manual.short_name_list):
+            names[key] = (*names.get(key, ()), edition.collection_id)
+    return names
+
+
+def _probe(scope: Sequence[Filter], tree: Node, size: int) -> Response:
+    return _ask(tree, scope, 0, size)
+
+
+def _ask(
+    tree: Node,
+    filters: Sequence[Filter],
+    start: int,
+    size: int,
+    facets: Iterable[tuple[str, str]] = (),
+    in_order: bool = False,
+) -> Response:
+    """Through Haystack's query itself, as each call on a SearchQuerySet would copy it."""
+    query = connections["default"].get_query()
+    query.add_filter(SQ(content=tree))
+    for narrowing in filters:
+        query.add_narrow_query(narrowing)
+    for name, field in facets:
+        query.add_field_facet(name, of=field)
+    if in_order:
+        query.add_order_by("order")
+    query.set_limits(start, start + size)
+    hits = [(result.pk, result.score) for result in query.get_results()]
+    counts = {name: dict(pairs) for name, pairs in query.get_facet_counts()["fields"].items()}
+    return Response(query.get_count(), hits, counts)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import starmap
 from typing import Any
 
 from django.db.models import F, QuerySet
@@ -9,8 +10,13 @@ from haystack import indexes
 
 from core.models import Item
 from core.text.words import stemmed
+from manuals.citations import caption_anchor, heading_anchors
+from manuals.links import captions_in
 from manuals.models import Section
 from ontology.revisions import current_graph
+from search.contains import contents_of
+from search.meaning.vectors import vectors_of
+from search.query import keywords
 from tagging.decisions import concepts_of
 
 POSITIONS_IN_A_COLLECTION = 2**32
@@ -19,9 +25,14 @@ POSITIONS_IN_A_COLLECTION = 2**32
 class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc]
     text = indexes.CharField(document=True)
     heading = indexes.CharField()
+    captions = indexes.CharField()
+    keywords = indexes.CharField()
     item = indexes.IntegerField()
     collection = indexes.IntegerField()
     concepts = indexes.MultiValueField()
+    tops = indexes.MultiValueField()  # those of its concepts that the rail shows at first, which are far fewer to count
+    contains = indexes.MultiValueField()
+    chapter = indexes.IntegerField()
     within = indexes.MultiValueField()  # the section and those above it
     later = indexes.MultiValueField()
     order = indexes.IntegerField()
@@ -32,26 +43,52 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
     def index_queryset(self, using: str | None = None) -> QuerySet[Section]:
         return Section.objects.only("pk")
 
-    def prepare_many(self, item_ids: Iterable[int]) -> list[dict[str, Any]]:
+    def prepare_many(self, item_ids: Iterable[int], with_vectors: bool = False) -> list[dict[str, Any]]:
         """The documents of those items that exist, in a fixed number of queries."""
-        ids = list(item_ids)
-        concepts, later = concepts_of(ids, current_graph()), _later_collections(ids)
-        columns = ("pk", "item__collection", "position", "trail", "number", "item__title", "item__text")
-        return [
-            {
-                "item": item,
-                "collection": collection,
-                "order": collection * POSITIONS_IN_A_COLLECTION + position,
-                "concepts": sorted(concepts[item]),
-                "within": [*(step[0] for step in trail), item],
-                "later": later[item],
-                "heading": stemmed(f"{number} {title}"),
-                "text": stemmed(text),
-            }
-            for item, collection, position, trail, number, title, text in Section.objects.filter(
-                pk__in=ids
-            ).values_list(*columns)
-        ]
+        ids, graph = list(item_ids), current_graph()
+        concepts, later = concepts_of(ids, graph), _later_collections(ids)
+        vectors = vectors_of(ids) if with_vectors else {}
+        columns = (
+            "pk",
+            "item__key",
+            "item__collection",
+            "position",
+            "trail",
+            "number",
+            "item__title",
+            "item__text",
+            "html",
+        )
+        documents = []
+        for item, key, collection, position, trail, number, title, text, html in (
+            Section.objects.filter(pk__in=ids).order_by().values_list(*columns)
+        ):
+            within, captions, words = [*(step[0] for step in trail), item], captions_in(html), stemmed(text)
+            numbers = heading_anchors(number, len(within)).union(filter(None, map(caption_anchor, captions)))
+            exact = [
+                keywords.of_key(key),
+                *starmap(keywords.of_number, numbers),
+                *keywords.acronyms_in(f"{title} {text}"),
+            ]
+            documents.append(
+                {
+                    "item": item,
+                    "collection": collection,
+                    "order": collection * POSITIONS_IN_A_COLLECTION + position,
+                    "concepts": list(concepts[item]),
+                    "tops": list(concepts[item] & graph.tops),
+                    "chapter": within[0],
+                    "within": within,
+                    "later": later[item],
+                    "contains": contents_of(html, words),
+                    "heading": stemmed(f"{number} {title}"),
+                    "text": words,
+                    "captions": stemmed(" ".join(captions)),
+                    "keywords": " ".join(exact),
+                    **({"vector": vectors[item]} if item in vectors else {}),
+                }
+            )
+        return documents
 
 
 def _later_collections(item_ids: list[int]) -> dict[int, list[int]]:

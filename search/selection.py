@@ -1,15 +1,23 @@
 """What the filters of a search stand for."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from manuals.catalogue import Catalogue
 from manuals.models import Edition, Manual, Section
 from ontology.graph import Graph
 from search.backends.base import Filter
-from search.query.tree import AllOf, Node, OneOf
-from search.state import Parameter, SearchState
+from search.contains import CONTAINS
+from search.query.tree import AllOf, OneOf
+from search.state import EXCLUDING, Parameter, SearchState
 
-FIELDS = {"concept": "concepts", "within": "within", "manual": "collection", "authority": "collection"}
+FIELDS = {
+    "concept": "concepts",
+    "within": "within",
+    "contains": "contains",
+    "manual": "collection",
+    "authority": "collection",
+}
 
 
 def facet_name(facet: int) -> str:
@@ -29,50 +37,68 @@ class Choice:
     label: str
     ids: tuple[int, ...]  # of concepts, collections or sections. None if the value is unknown: then nothing matches.
 
+    @property
+    def excludes(self) -> bool:
+        return self.value.startswith(EXCLUDING)
+
+    @property
+    def kind(self) -> str:
+        return {"within": "section", "contains": "kind of content"}.get(self.parameter, self.parameter)
+
 
 def choices(state: SearchState, graph: Graph, editions: list[Edition]) -> list[Choice]:
     chosen = []
     for parameter, value in state.filters:
+        name = value.removeprefix(EXCLUDING)
         if parameter == "concept":
-            chosen.append(_concept(value, graph))
+            choice = _concept(name, graph)
         elif parameter == "within":
-            chosen.append(_section(value, editions))
+            choice = _section(name, editions)
+        elif parameter == "contains":
+            ids, label = ((CONTAINS[name][0],), CONTAINS[name][1]) if name in CONTAINS else ((), name)
+            choice = Choice(parameter, name, parameter, label, ids)
         else:
-            label, named = _EDITIONS_BY[parameter](value, editions)
-            chosen.append(Choice(parameter, value, parameter, label, tuple(it.collection_id for it in named)))
+            label, named = _EDITIONS_BY[parameter](name, editions)
+            choice = Choice(parameter, name, parameter, label, tuple(it.collection_id for it in named))
+        chosen.append(replace(choice, value=value))
     return chosen
 
 
-def searched(chosen: list[Choice], editions: list[Edition]) -> list[Edition]:
+def searched(chosen: list[Choice], catalogue: Catalogue) -> list[Edition]:
     """Those in force, unless the search names editions."""
     named = [choice for choice in chosen if choice.parameter == "edition"]
-    collections = {collection for choice in named for collection in choice.ids}
-    return [it for it in editions if (it.collection_id in collections if named else it.is_in_force)]
+    if not named:
+        return catalogue.in_force
+    wanted, unwanted = ({id_ for it in named if it.excludes == side for id_ in it.ids} for side in (False, True))
+    picked = [it for it in catalogue.editions if it.collection_id in wanted]
+    editions = catalogue.in_force if all(choice.excludes for choice in named) else picked
+    return [edition for edition in editions if edition.collection_id not in unwanted]
 
 
-def filters(chosen: list[Choice], editions: list[Edition], searched: list[Edition]) -> list[Filter]:
-    """OR within a facet, AND between facets."""
-    ids: dict[tuple[str, str], list[int]] = defaultdict(list)
+def scope(catalogue: Catalogue, searched: list[Edition]) -> list[Filter]:
+    """What holds whatever the other filters are."""
+    visible = Filter("visible", OneOf("collection", tuple(it.collection_id for it in catalogue.editions)))
+    if not catalogue.has_reissues and len(searched) == len(catalogue.editions):
+        return [visible]
+    # A section is shown once, from the latest edition that has it.
+    collections = tuple(it.collection_id for it in searched)
+    return [visible, Filter("edition", AllOf((OneOf("collection", collections),), (OneOf("later", collections),)))]
+
+
+def filters(chosen: list[Choice]) -> list[Filter]:
+    """OR within a facet, AND between facets, and nothing that is excluded."""
+    by_facet: dict[tuple[str, str], list[Choice]] = defaultdict(list)
     for choice in chosen:
         if choice.parameter in FIELDS:
-            ids[choice.facet, FIELDS[choice.parameter]] += choice.ids
-    narrowing = [Filter(facet, OneOf(field, tuple(values))) for (facet, field), values in ids.items()]
-    narrowing.append(Filter("visible", OneOf("collection", tuple(it.collection_id for it in editions))))
-    collections = tuple(it.collection_id for it in searched)
-    scope: Node = OneOf("collection", collections)
-    if _has_reissues(searched):  # a section is shown once, from the latest edition that has it
-        return [*narrowing, Filter("edition", AllOf((scope,), (OneOf("later", collections),)))]
-    return narrowing + [Filter("edition", scope)] * (len(searched) < len(editions))
-
-
-def facets_of_editions(editions: list[Edition]) -> list[str]:
-    """Those that have something to choose between."""
-    has_policy = any(edition.manual.authority == Manual.Authority.POLICY for edition in editions)
-    return ["manual"] + ["authority"] * has_policy + ["edition"] * _has_reissues(editions)
-
-
-def _has_reissues(editions: list[Edition]) -> bool:
-    return len({edition.manual_id for edition in editions}) < len(editions)
+            by_facet[choice.facet, FIELDS[choice.parameter]].append(choice)
+    narrowing = []
+    for (facet, field), ours in by_facet.items():
+        if wanted := [choice for choice in ours if not choice.excludes]:
+            narrowing.append(Filter(facet, OneOf(field, tuple(id_ for choice in wanted for id_ in choice.ids))))
+        if unwanted := tuple(id_ for choice in ours if choice.excludes for id_ in choice.ids):
+            # Under another name, so that its own facet's counts obey it, and say what a tick would give.
+            narrowing.append(Filter(f"not {facet}", AllOf(excluded=(OneOf(field, unwanted),))))
+    return narrowing
 
 
 def _concept(value: str, graph: Graph) -> Choice:

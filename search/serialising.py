@@ -28,6 +28,9 @@ def as_json(results: Results) -> dict[str, Any]:
         ],
         "facets": [{"name": facet.name, "values": list(map(_value, facet.values))} for facet in results.facets],
         "warnings": results.warnings,
+        "synonyms": dict(results.reading.synonyms),
+        "ambiguous": {typed: [sense.name for sense in senses] for typed, senses in results.reading.ambiguous},
+        "loosened": results.loosened,
     }
 
 
@@ -36,6 +39,7 @@ def _value(value: Value) -> dict[str, Any]:
         "label": value.label,
         "slug": value.slug,
         "count": value.count,
-        "selected": value.choice is not None,
+        "selected": value.choice is not None and not value.choice.excludes,
+        "excluded": value.choice is not None and value.choice.excludes,
         "children": list(map(_value, value.children)),
     }

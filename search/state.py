@@ -7,8 +7,9 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-Parameter = Literal["concept", "manual", "authority", "edition", "within"]
+Parameter = Literal["concept", "manual", "authority", "edition", "within", "contains"]
 PARAMETERS: tuple[Parameter, ...] = get_args(Parameter)
+EXCLUDING = "-"  # before a filter's value
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +17,9 @@ class SearchState:
     query: str = ""
     filters: tuple[tuple[Parameter, str], ...] = ()  # each value is a slug, a label or a title
     page: int = 1
+    in_manual_order: bool = False
+    exact: bool = False  # the words as typed, with no synonyms and nothing by meaning
+    senses: tuple[str, ...] = ()  # the chosen meanings of ambiguous acronyms
 
     @classmethod
     def of(cls, query: str, filters: Mapping[Parameter, Sequence[str]], page: int = 1) -> "SearchState":
@@ -26,18 +30,30 @@ class SearchState:
     def from_url(cls, parameters: QueryDict) -> "SearchState":
         page = parameters.get("page", "")
         number = int(page) if page.isdecimal() and len(page) < 8 else 1
-        return cls.of(parameters.get("q", ""), {name: parameters.getlist(name) for name in PARAMETERS}, number)
+        state = cls.of(parameters.get("q", ""), {name: parameters.getlist(name) for name in PARAMETERS}, number)
+        exact = parameters.get("exact", "").lower() in ("1", "true")
+        senses = tuple(parameters.getlist("sense"))
+        return replace(state, in_manual_order=parameters.get("sort") == "manual", exact=exact, senses=senses)
+
+    def but(self, **changes: object) -> "SearchState":
+        """From its first page."""
+        return replace(self, page=1, **changes)  # type: ignore[arg-type]
 
     def without(self, parameter: Parameter, value: str) -> "SearchState":
-        return SearchState(self.query, tuple(pair for pair in self.filters if pair != (parameter, value)))
+        return self.but(filters=tuple(pair for pair in self.filters if pair != (parameter, value)))
 
     def unfiltered(self) -> "SearchState":
-        return SearchState(self.query)
+        return self.but(filters=())
 
     def on_page(self, page: int) -> "SearchState":
         return replace(self, page=page)
 
     @property
     def query_string(self) -> str:
-        pairs = [("q", self.query)] * bool(self.query) + [*self.filters] + [("page", str(self.page))] * (self.page > 1)
-        return urlencode(pairs)
+        options = {
+            "sort": "manual" * self.in_manual_order,
+            "exact": "1" * self.exact,
+            "page": str(self.page) * (self.page > 1),
+        }
+        pairs = [("q", self.query), *self.filters, *(("sense", sense) for sense in self.senses), *options.items()]
+        return urlencode([pair for pair in pairs if pair[1]])

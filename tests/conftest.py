@@ -6,7 +6,7 @@ from hypothesis import settings as hypothesis_settings
 
 ROOT = Path(__file__).parent.parent
 
-pytest_plugins = ["tests.fixtures.services", "tests.fixtures.library", "tests.fixtures.sites"]
+pytest_plugins = ["tests.fixtures.services", "tests.fixtures.library", "tests.fixtures.sites", "tests.fixtures.meaning"]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

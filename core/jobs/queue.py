@@ -17,7 +17,6 @@ log = logging.getLogger(__name__)
 
 LEASE = timedelta(seconds=30)  # how long a job waits for a lost worker or message
 MOST_LOST_ATTEMPTS = 3  # a job that loses this many workers is probably what kills them
-PIPELINE_PRIORITY = 10
 
 
 def new_lease() -> datetime:
@@ -43,18 +42,28 @@ def dispatch(job: Job) -> None:
         import_string(settings.JOB_SENDER)(job.pk, job.priority)
 
 
+def standing_job(kind: str) -> Job:
+    """There is one of each kind, so one indexer runs at a time."""
+    title, priority = settings.STANDING_JOBS[kind]
+    defaults = {"title": title, "state": Job.State.DONE, "priority": priority}
+    return Job.objects.get_or_create(kind=kind, standing=True, defaults=defaults)[0]
+
+
 def pipeline_job() -> Job:
-    defaults = {"title": "Tagging and indexing", "state": Job.State.DONE, "priority": PIPELINE_PRIORITY}
-    return Job.objects.get_or_create(kind=Job.PIPELINE, defaults=defaults)[0]
+    return standing_job(Job.PIPELINE)
 
 
 def wake_pipeline() -> None:
+    wake(Job.PIPELINE)
+
+
+def wake(kind: str) -> None:
     # After the commit, so that no change holds the job's row. If the process dies in between, `serve` finds the work.
-    transaction.on_commit(_wake_pipeline, robust=True)
+    transaction.on_commit(lambda: _wake(kind), robust=True)
 
 
-def _wake_pipeline() -> None:
-    job = pipeline_job()
+def _wake(kind: str) -> None:
+    job = standing_job(kind)
     row = Job.objects.filter(pk=job.pk)
     row.update(woken=True)
     if row.filter(state__in=[Job.State.DONE, Job.State.FAILED]).update(state=Job.State.QUEUED, lease=new_lease()):
@@ -67,12 +76,12 @@ def recover() -> None:
     for job in expired:
         unchanged = expired.filter(pk=job.pk, attempt=job.attempt)
         was_running = job.state == Job.State.RUNNING
-        if was_running and job.kind != Job.PIPELINE and job.lost_attempts + 1 >= MOST_LOST_ATTEMPTS:
+        if was_running and not job.standing and job.lost_attempts + 1 >= MOST_LOST_ATTEMPTS:
             error = f"The worker stopped {MOST_LOST_ATTEMPTS} times during this job. It may have run out of memory."
             unchanged.update(state=Job.State.FAILED, error=error)
             continue
         if was_running:
             log.warning("Job %s lost its worker and is queued again", job.pk)
-        lost_attempts = F("lost_attempts") + int(was_running and job.kind != Job.PIPELINE)
+        lost_attempts = F("lost_attempts") + int(was_running and not job.standing)
         if unchanged.update(state=Job.State.QUEUED, lease=new_lease(), lost_attempts=lost_attempts):
             dispatch(job)

@@ -1,22 +1,15 @@
 """The addresses of sections."""
 
-from functools import cache
-
 from django.http import HttpRequest
-from django.urls import reverse
 
 from manuals.models import Edition
-
-
-@cache
-def _parts() -> list[str]:
-    return reverse("section", args=["key"]).split("key")
+from search.hits import section_url_parts
 
 
 def section_url(key: str, pinned_to: Edition | int | None = None) -> str:
     """Without an edition, it leads to the latest one in force that has the section."""
     edition = pinned_to.pk if isinstance(pinned_to, Edition) else pinned_to
-    return key.join(_parts()) + (f"?edition={edition}" if edition else "")
+    return key.join(section_url_parts()) + (f"?edition={edition}" if edition else "")
 
 
 def number_in(request: HttpRequest, name: str) -> int | None:

@@ -1,69 +1,181 @@
-"""The home page and the results page."""
+"""The home page, the results page, and what is fetched from that."""
 
-from django.http import HttpRequest, HttpResponse
+import csv
+from collections.abc import Callable, Iterator
+from functools import wraps
+from html import unescape
+from urllib.parse import quote_plus
+
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.html import strip_tags
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from core.errors import Refusal
-from manuals.catalogue import latest_in_force, whole_editions
-from portal.pages.rail_html import rail_html
+from core.text.words import fold
+from manuals.catalogue import catalogue_for
+from portal.pages.addresses import number_in
+from portal.pages.rail_html import MOST, RailWriter
 from search.backends.base import SearchUnavailable
+from search.rail import Value
 from search.results import Results, search
 from search.state import SearchState
+from search.suggesting.spelling import corrected
+from search.usage.counting import note_search
+from search.usage.visits import is_new_search
 
 NEAR_PAGES = 2  # numbered links on each side of the present page
+FEW_RESULTS = 3  # with fewer, the spelling is checked
+MOST_EXPORTED = 10_000
+
+
+def _searching(view: Callable[[HttpRequest, SearchState], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+    @require_safe
+    @wraps(view)
+    def guarded(request: HttpRequest) -> HttpResponse:
+        state = SearchState.from_url(request.GET)
+        try:
+            return view(request, state)
+        except SearchUnavailable as cause:
+            return render(request, "search_unavailable.html", {"state": state, "cause": cause}, status=503)
+        except Refusal as refusal:
+            return render(request, "refused.html", {"refusal": refusal}, status=400)
+
+    return guarded
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
+    editions = list(catalogue_for(request.user).latest.values())
     try:
-        everything = search(SearchState(), request.user, page_size=0)
-    except SearchUnavailable:
-        # The manuals can still be read.
-        manuals = [(edition, None) for edition in latest_in_force(whole_editions(request.user))]
-        return render(request, "home.html", {"manuals": manuals, "unavailable": True})
+        everything = search(SearchState(), request.user, page_size=0, whole_rail=False)
+    except SearchUnavailable:  # the manuals can still be read
+        return render(request, "home.html", {"manuals": [(it, None) for it in editions], "unavailable": True})
     facets = [facet for facet in everything.facets if facet.parameter == "concept"]
-    counts = {
-        value.slug: value.count for facet in everything.facets if facet.parameter == "manual" for value in facet.values
-    }
+    counts = {value.slug: value.count for facet in everything.facets if facet.id == "manual" for value in facet.values}
     for facet in facets:
         if len(facet.values) == 1 and facet.values[0].children:  # a lone top concept only repeats the facet
             facet.values = facet.values[0].children
-    counted = [(edition, counts.get(edition.manual.slug)) for edition in latest_in_force(everything.editions)]
+    counted = [(edition, counts.get(edition.manual.slug)) for edition in editions]
     return render(request, "home.html", {"manuals": counted, "facets": facets, "count": everything.count})
 
 
-@require_safe
-def results(request: HttpRequest) -> HttpResponse:
-    state = SearchState.from_url(request.GET)
-    try:
-        found = search(state, request.user)
-    except SearchUnavailable as cause:
-        return render(request, "search_unavailable.html", {"state": state, "cause": cause}, status=503)
-    except Refusal as refusal:
-        return render(request, "refused.html", {"refusal": refusal}, status=400)
+@_searching
+def results(request: HttpRequest, state: SearchState) -> HttpResponse:
+    found = search(state, request.user, whole_rail=False)
     if state.page > found.pages:
         return redirect(f"{request.path}?{state.on_page(found.pages).query_string}")
+    if state.query and state == SearchState(state.query) and is_new_search(request):
+        note_search(state.query, found.count)
+    arrival = f"q={quote_plus(state.query)}" * bool(state.query)
     context = {
         "state": state,
         "results": found,
-        "rail": rail_html(found.facets, state),
+        "hits": [(hit, hit.url_with(arrival)) for hit in found.hits],
+        "rail": RailWriter(state).rail(found.facets),
         "chips": [(choice, state.without(choice.parameter, choice.value)) for choice in found.chosen],
+        "resorted": state.but(in_manual_order=not state.in_manual_order),
+        "respelt": _respelt(request, found),
+        "other_exactness": state.but(exact=not state.exact),
+        "senses": [
+            (typed, [(it.name, it.name in state.senses, state.but(senses=(it.name,))) for it in senses])
+            for typed, senses in found.reading.ambiguous
+        ],
         **_paging(found),
     }
+    if not found.count:
+        context |= _ways_out(request, found)
     return render(request, "results.html", context)
 
 
+def _respelt(request: HttpRequest, found: Results) -> SearchState | None:
+    """Only if this visitor would find something by it, so that it gives away no word of what is hidden."""
+    if (found.count >= FEW_RESULTS and not found.loosened) or not (query := corrected(found.state.query)):
+        return None
+    new_words = " ".join(word for word in query.split() if word not in found.state.query.split()).replace('"', "")
+    is_there = search(SearchState(new_words, exact=True), request.user, 0, whole_rail=False).count
+    return found.state.but(query=query) if is_there else None
+
+
+def _ways_out(request: HttpRequest, found: Results) -> dict[str, object]:
+    """Searches near this one that do find something, with their counts."""
+    state, words = found.state, found.state.query.split()
+    older = tuple(("edition", str(it.pk)) for it in catalogue_for(request.user).editions if it not in found.editions)
+    nearby = [("Without the filters", state.unfiltered())] * bool(state.filters)
+    nearby += [("In other editions", state.but(filters=older[:50]))] * bool(older and state.query)
+    nearby += [("Without the quotation marks", state.but(query=state.query.replace('"', "")))] * ('"' in state.query)
+    nearby += [(f"“{word}” alone", SearchState(word)) for word in words if 1 < len(words) <= 4 and word.isalnum()]
+    counted = [(name, it, search(it, request.user, 0, whole_rail=False).count) for name, it in nearby]
+    return {"ways_out": [way for way in counted if way[2]]}
+
+
 def _paging(found: Results) -> dict[str, object]:
-    state, last = found.state, found.pages
-    near = range(max(1, state.page - NEAR_PAGES), min(last, state.page + NEAR_PAGES) + 1)
-    pages: list[SearchState | None] = []  # None is a gap
+    page, last, start = found.state.page, found.pages, found.state.but().query_string
+    near = range(max(1, page - NEAR_PAGES), min(last, page + NEAR_PAGES) + 1)
+    numbers: list[int] = []  # 0 is a gap
     for number in sorted({1, *near, last}):
-        if pages and pages[-1] and pages[-1].page < number - 1:
-            pages.append(None)
-        pages.append(state.on_page(number))
+        numbers += [0] * bool(numbers and numbers[-1] < number - 1) + [number]
     return {
-        "pages": pages if last > 1 else [],
-        "previous": state.on_page(state.page - 1) if state.page > 1 else None,
-        "next": state.on_page(state.page + 1) if state.page < last else None,
+        "page_url": f"?{start}&page=" if start else "?page=",
+        "pages": [(str(number or ""), number == page) for number in numbers] if last > 1 else [],
+        "previous": str(page - 1) * (page > 1),
+        "next": str(page + 1) * (page < last),
     }
+
+
+@_searching
+def facet_values(request: HttpRequest, state: SearchState) -> HttpResponse:
+    """More of one facet: a branch, the rest of a level, or the values with some letters in their labels."""
+    found = search(state, request.user, page_size=0)
+    facet = next((facet for facet in found.facets if facet.id == request.GET.get("facet")), None)
+    if facet is None:
+        raise Http404
+    under, sought = request.GET.get("under", ""), fold(request.GET.get("find", ""))
+    everywhere = {value.slug: value for value in reversed(list(_flat(facet.values)))}
+    values = everywhere[under].children if under in everywhere else [] if under else facet.values
+    if sought:
+        values = [it for it in everywhere.values() if sought in "".join(map(fold, it.label.split()))]
+        values.sort(key=lambda value: -value.count)
+    for value in values:
+        if not value.holds_choice or sought:
+            value.children, value.can_open = [], bool(value.children)
+    skip = number_in(request, "skip") or 0
+    html = RailWriter(state).level(facet, values, under, *([MOST, skip] if skip or sought else []))
+    context = {"state": state, "facet": facet, "values": SafeString(html)}
+    return HttpResponse(html) if "HX-Request" in request.headers else render(request, "facet_values.html", context)
+
+
+def _flat(values: list[Value]) -> Iterator[Value]:
+    for value in values:
+        yield value
+        yield from _flat(value.children)
+
+
+@_searching
+def export(request: HttpRequest, state: SearchState) -> HttpResponse:
+    found = search(state.but(), request.user, MOST_EXPORTED, whole_rail=False)
+    if found.count > MOST_EXPORTED:
+        raise Refusal(f"Up to {MOST_EXPORTED:,} sections can be exported, and this search has {found.count:,}.")
+    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")  # the mark tells Excel the encoding
+    response["Content-Disposition"] = 'attachment; filename="results.csv"'
+    writer = csv.writer(response)
+    writer.writerow(["Manual", "Edition", "Section", "Place", "Passage", "Address"])
+    for hit in found.hits:
+        # With its title, a number such as 3-2 or 1.10 is not turned into a date or 1.1.
+        names = [f"{it.number} {it.title}".strip() for it in hit.ancestors]
+        name = f"{hit.number} {hit.title}".strip()
+        texts = [
+            hit.edition.manual.title,
+            hit.edition.label,
+            name,
+            " › ".join(names),
+            unescape(strip_tags(hit.snippet)),
+        ]
+        writer.writerow([*map(_as_text, texts), request.build_absolute_uri(hit.url)])
+    return response
+
+
+def _as_text(cell: str) -> str:
+    """Or a spreadsheet would run it as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

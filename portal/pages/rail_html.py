@@ -1,51 +1,77 @@
-"""The left rail. A template would take longer to write its hundreds of nested links than the search takes."""
+"""The left rail. A template would take longer to write its nested links than the search takes."""
 
 from html import escape
 from urllib.parse import quote
 
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from search.rail import RailFacet, Value
-from search.state import Parameter, SearchState
+from search.state import EXCLUDING, SearchState
 
-SHOWN = 8  # values on one level; more are behind "Show more"
-MOST = 200  # values on one level; the rest have the smallest counts
+SHOWN = 8  # values on each level; the rest come on request
+MOST = 300  # in answer to one request; the facet's search box finds the others
+_IN_PLACE = 'hx-select="unset" hx-swap="outerHTML" hx-push-url="false" hx-sync="this:replace"'
 
 
-def rail_html(facets: list[RailFacet], state: SearchState) -> SafeString:
-    present = state.on_page(1).query_string
-    adding = escape(f"?{present}&" if present else "?")
+class RailWriter:
+    def __init__(self, state: SearchState) -> None:
+        self.state, present = state, state.but().query_string
+        self.results_url, self.values_url = reverse("search"), reverse("facet_values")
+        self.present = escape(f"?{present}&" if present else "?")
 
-    def link(value: Value, parameter: Parameter) -> str:
-        words = f'<span class="label">{escape(value.label)}</span> <span class="count">{value.count:,}</span>'
-        if value.choice is None:
-            return f'<a class="tick" rel="nofollow" href="{adding}{parameter}={quote(value.slug)}">{words}</a>'
-        removing = escape(state.without(parameter, value.choice.value).query_string)
-        hint = '<span class="hidden"> (selected: remove this filter)</span>'
-        return f'<a class="tick ticked" rel="nofollow" href="?{removing}">{words}{hint}</a>'
+    def rail(self, facets: list[RailFacet]) -> SafeString:
+        return SafeString("".join(map(self._facet, facets)))
 
-    def item(value: Value, parameter: Parameter, alone: bool) -> str:
-        if not value.children:
-            return f"<li>{link(value, parameter)}</li>"
-        opened = " open" if value.holds_choice or alone else ""
-        summary = f'<summary><span class="hidden">Narrower than {escape(value.label)}</span></summary>'
+    def _facet(self, facet: RailFacet) -> str:
+        name, box = escape(facet.name), ""
+        if len(facet.values) > SHOWN + 2 or any(value.can_open or value.children for value in facet.values):
+            url = f"{self.values_url}{self.present}facet={facet.id}"
+            box = (
+                f'<input type="search" name="find" hidden aria-label="Find in {name}" placeholder="Find…" '
+                f'hx-get="{url}" hx-trigger="input changed delay:150ms" hx-target="next ul" {_IN_PLACE}>'
+            )
+        return f'<section class="facet"><h3>{name}</h3>{box}{self.level(facet, facet.values)}</section>'
+
+    def level(self, facet: RailFacet, values: list[Value], parent: str = "", most: int = SHOWN, skip: int = 0) -> str:
+        """Selected values are always shown, however many come before them."""
+        end = skip + most if len(values) > skip + most + 2 else len(values)
+        shown = [
+            value
+            for rank, value in enumerate(values)
+            if (skip <= rank < end or value.holds_choice) and not (skip and value.holds_choice)
+        ]
+        html = "".join(self._item(facet, value, len(values) == 1) for value in shown)
+        if rest := sum(not value.holds_choice for value in values[end:]):
+            html += f"<li>{self._on_request(facet, parent, end, f'{rest:,} more', 'more')}</li>"
+        return f"<ul>{html or '<li>None in these results</li>'}</ul>"
+
+    def _item(self, facet: RailFacet, value: Value, alone: bool) -> str:
+        label = escape(value.label)
+        summary = f'<span class="hidden">Narrower than {label}</span>'
+        below = self._on_request(facet, value.slug, 0, summary, "branch") if value.can_open else ""
+        if value.children:
+            opened = " open" * (value.holds_choice or alone)
+            children = self.level(facet, value.children, value.slug)
+            below = f'<details class="branch"{opened}><summary>{summary}</summary>{children}</details>'
+        return f"<li>{self._links(facet, value, label)}{below}</li>"
+
+    def _links(self, facet: RailFacet, value: Value, label: str) -> str:
+        words = f'<span class="label">{label}</span> <span class="count">{value.count:,}</span>'
+        if value.choice:
+            removing = escape(self.state.without(facet.parameter, value.choice.value).query_string)
+            kind, hint = ("excluded", "excluded") if value.choice.excludes else ("ticked", "selected")
+            hint = f'<span class="hidden"> ({hint}: remove this filter)</span>'
+            return f'<a class="tick {kind}" rel="nofollow" href="{self.results_url}?{removing}">{words}{hint}</a>'
+        adding, slug = f"{self.results_url}{self.present}{facet.parameter}=", quote(value.slug)
         return (
-            f"<li>{link(value, parameter)}<details{opened}>{summary}{level(value.children, parameter)}</details></li>"
+            f'<a class="tick" rel="nofollow" href="{adding}{slug}">{words}</a>'
+            f'<a class="exclude" rel="nofollow" href="{adding}{EXCLUDING}{slug}" title="Exclude {label}"></a>'
         )
 
-    def level(values: list[Value], parameter: Parameter) -> str:
-        shown = SHOWN if len(values) > SHOWN + 2 else len(values)
-        first = [value for rank, value in enumerate(values) if rank < shown or value.holds_choice]
-        rest = [value for value in values[shown:MOST] if not value.holds_choice]
-        html = "".join(item(value, parameter, len(values) == 1) for value in first)
-        if rest:
-            more = "".join(item(value, parameter, False) for value in rest)
-            html += f'<li><details class="more"><summary>{len(rest)} more</summary><ul>{more}</ul></details></li>'
-        return f"<ul>{html}</ul>"
-
-    return SafeString(
-        "".join(
-            f'<section class="facet"><h3>{escape(facet.name)}</h3>{level(facet.values, facet.parameter)}</section>'
-            for facet in facets
-        )
-    )
+    def _on_request(self, facet: RailFacet, parent: str, skip: int, summary: str, kind: str) -> str:
+        """Opening it replaces its list. Without scripts, the link in that leads to the same values on a page."""
+        url = f"{self.values_url}{self.present}facet={facet.id}&amp;under={quote(parent)}&amp;skip={skip}"
+        fetching = f'hx-get="{url}" hx-trigger="toggle once from:closest details" hx-target="this" {_IN_PLACE}'
+        link = f'<ul {fetching}><li><a rel="nofollow" href="{url}" hx-boost="false">Show them</a></li></ul>'
+        return f'<details class="{kind}"><summary>{summary}</summary>{link}</details>'

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from manuals import contents
-from manuals.catalogue import latest_in_force, visible_sections, whole_editions
+from manuals.catalogue import catalogue_for, latest_in_force, visible_sections, whole_editions
 from manuals.links import Resolver
 from manuals.memos import memos_for
 from manuals.models import Edition, Memo, Section
@@ -18,9 +18,12 @@ from portal.pages.addresses import number_in, section_url
 from portal.pages.contents_html import contents_html
 from portal.pages.prose import Prose, target_of
 from portal.pages.tags import tags_of
+from search.meaning.related import related_sections
 from search.query.parser import LONGEST_QUERY
 from search.query.snippets import Highlighter
-from search.results import query_tree
+from search.results import read_query
+from search.usage.counting import note_click
+from search.usage.visits import is_click
 
 MOST_ON_A_PAGE = 2000  # sections; a browser labours with more
 
@@ -81,7 +84,7 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
     tags = tags_of(found, [entry.key for entry in (*above, own)], graph)
     definitions = dict(Concept.objects.filter(pk__in=tags.concepts).values_list("pk", "definition"))
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
-    highlighter = Highlighter(query_tree(query, graph, place.editions)) if query else None
+    highlighter = Highlighter(read_query(query, graph, catalogue_for(request.user)).tree()) if query else None
     body = Prose([found], resolver, place.pinned_to, graph, definitions, highlighter).html(found)
     previous, following = contents.neighbours(found)
     referrers = [
@@ -93,6 +96,8 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
         for it in resolver.referrers(target_of(found))
     ]
     earlier = place.previous
+    if query and is_click(request):
+        note_click(query)
     context = place.context() | {
         "body": body,
         "highlighted": query,
@@ -106,6 +111,7 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
         "next": following,
         "tags": tags,
         "referrers": referrers,
+        "related": related_sections(found, latest_in_force(place.editions)),
         "memos": memos_for(found.edition).filter(amendments__key__in=[entry.key for entry in (*above, own)]).distinct(),
         "versions": place.versions[::-1] if len(place.versions) > 1 else [],
         "changed_since": earlier

@@ -8,7 +8,8 @@ from django.urls import URLPattern, path
 
 from core.admin import ReadOnly, admin_page
 from core.jobs.queue import pipeline_job
-from core.models import Collection, Job, Pending
+from core.models import Collection, Job
+from core.pending import owed_by_pipeline
 from manuals.models import Edition, Manual, Section
 from portal import pipeline
 
@@ -60,5 +61,5 @@ def _share_left(job: Job) -> float:
     if "sources" not in job.result:
         return float(pipeline.has_work())
     sections = Section.objects.filter(source__in=job.result["sources"])
-    waiting = Pending.objects.filter(item_id__in=sections.values("pk")).values("item_id").distinct().count()
+    waiting = owed_by_pipeline().filter(item_id__in=sections.values("pk")).values("item_id").distinct().count()
     return waiting and waiting / sections.count()

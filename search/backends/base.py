@@ -10,10 +10,10 @@ from haystack.inputs import BaseInput
 from haystack.models import SearchResult
 
 from core.errors import Refusal
-from search.query.parser import parse
+from search.query.interpreting import interpret
 from search.query.tree import AllOf, AnyOf, Node, OneOf
 
-ID_FIELDS = ("item", "collection", "concepts", "within", "later")
+ID_FIELDS = ("item", "collection", "concepts", "tops", "chapter", "within", "later", "contains")
 
 
 class SearchUnavailable(Refusal):
@@ -49,6 +49,8 @@ class Response:
 class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
     """A backend implements `execute`, `write` and `clear`, and raises SearchUnavailable when it cannot."""
 
+    holds_vectors = False  # whether it has `nearest`, and takes a "vector" in its documents
+
     def execute(self, request: Request) -> Response:
         raise NotImplementedError
 
@@ -58,7 +60,7 @@ class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
 
     def refresh(self, index: Any, item_ids: Sequence[int]) -> None:
         """Make the index agree with the database about these items, whether or not they still exist."""
-        documents = index.prepare_many(item_ids)
+        documents = index.prepare_many(item_ids, with_vectors=self.holds_vectors)
         self.write(documents, sorted(set(item_ids) - {document["item"] for document in documents}))
 
     def update(self, index: Any, iterable: Iterable[Any], commit: bool = True) -> None:
@@ -108,7 +110,7 @@ class TreeQuery(BaseSearchQuery):  # type: ignore[misc]
         name, _, lookup = expression.partition("__")
         if name == "content":
             typed = value.query_string if isinstance(value, BaseInput) else value
-            return parse(typed) if isinstance(typed, str) else typed
+            return interpret(typed).tree() if isinstance(typed, str) else typed
         if name in ID_FIELDS and lookup in ("", "exact", "in"):
             return OneOf(name, tuple(map(int, value if lookup == "in" else [value])))
         raise SearchFieldError(f"Cannot filter by {expression}.")

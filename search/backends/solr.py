@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,7 +11,7 @@ import requests
 from haystack.backends import BaseEngine
 
 from search.backends.base import Request, Response, SearchUnavailable, TreeBackend, TreeQuery
-from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, Node, OneOf, Phrase
+from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keyword, Node, OneOf, Phrase, Prefix, Weighted
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +19,8 @@ WRITE_TIMEOUT = 120  # seconds
 
 
 class SolrBackend(TreeBackend):
+    holds_vectors = True
+
     def __init__(self, connection_alias: str, **options: Any) -> None:
         super().__init__(connection_alias, **options)
         self.reader = pysolr.Solr(options["URL"], timeout=self.timeout)
@@ -37,20 +39,30 @@ class SolrBackend(TreeBackend):
         with _talking_to_solr():
             self.writer.delete(q="*:*", commit=True)
 
+    def nearest(self, vector: list[float], collections: Sequence[int], most: int) -> list[tuple[int, float]]:
+        """Items with their cosine similarity, which Solr scales to between 0 and 1."""
+        among = _Compiler().query(OneOf("collection", tuple(collections)))
+        with _talking_to_solr():
+            found = self.reader.search(f"{{!knn f=vector topK={most}}}{vector}", fq=among, rows=most, fl="item,score")
+        return [(int(document["item"]), 2 * document["score"] - 1) for document in found.docs]
+
     def execute(self, request: Request) -> Response:
         tags = {narrowing.name: f"f{index}" for index, narrowing in enumerate(request.filters)}
-        filters = [_filter(narrowing.condition, tags[narrowing.name]) for narrowing in request.filters]
+        compiler = _Compiler()
+        words = "{!lucene}" + compiler.query(request.query)
+        filters = [f"{{!lucene tag={tags[it.name]}}}{compiler.query(it.condition)}" for it in request.filters]
         # Facets that count the same field under the same filters share their counts.
         keys = {name: f"{of}_{tags.get(name, '')}" for name, of in request.facets.items()}
         counted = {f"{{!key={keys[name]} ex={tags.get(name, 'none')}}}{of}" for name, of in request.facets.items()}
         with _talking_to_solr():
             found = self.reader.search(
-                "{!lucene}" + _compile(request.query),
+                words,
                 fq=filters,
                 start=request.start,
                 rows=request.size,
                 sort="order asc" if request.in_reading_order else "score desc, order asc",
                 fl="item,score",
+                **compiler.parameters,
                 **{"facet": "true", "facet.field": sorted(counted), "facet.limit": -1, "facet.mincount": 1},
             )
         flat = found.facets.get("facet_fields", {})
@@ -68,24 +80,44 @@ def _talking_to_solr() -> Iterator[None]:
         raise SearchUnavailable from error
 
 
-def _filter(condition: Node, tag: str) -> str:
-    return f"{{!lucene tag={tag}}}{_compile(condition)}"
+class _Compiler:
+    """Stems and keywords have no quotes or braces, so nothing that a person types can be read as Solr's syntax."""
+
+    def __init__(self) -> None:
+        self.parameters: dict[str, str] = {}  # the queries that others refer to
+
+    def query(self, node: Node) -> str:
+        match node:
+            case Phrase(stems, fields):
+                return _group(f'{name}:"{" ".join(stems)}"^{FIELD_WEIGHTS[name]}' for name in fields)
+            case Prefix(start, fields):
+                return _group(f"{name}:{start}*" for name in fields)
+            case Keyword(token):
+                return f'(keywords:"{token}")^=0'
+            case OneOf(name, ids):
+                return f"({{!terms f={name} v={','.join(map(str, ids or [0]))}}})^=0"
+            case Weighted(inner, factor):
+                return f"({self.query(inner)})^{factor:f}"
+            case Fixed(inner, score):
+                return f"({self.query(inner)})^={score:f}"
+            case AnyOf(parts, least) if least > 1:
+                return f"({{!bool mm={least} {' '.join(f'should={self._named(self.query(part))}' for part in parts)}}})"
+            case AnyOf(parts):
+                return _group(map(self.query, parts)) if parts else "(-*:*)"
+            case BestOf(parts):
+                return f"({{!maxscore v={self._named(' '.join(map(self.query, parts)))}}})"
+            case AllOf(parts, excluded, bonuses):
+                wanted = [f"+{self.query(part)}" for part in parts] or ["+*:*^=0"]
+                return _group([*wanted, *(f"-{self.query(part)}" for part in excluded), *map(self.query, bonuses)])
+
+    def _named(self, query: str) -> str:
+        name = f"part{len(self.parameters)}"
+        self.parameters[name] = query
+        return f"${name}"
 
 
-def _compile(node: Node) -> str:
-    """Stems hold only letters, digits and points, so nothing that a person types can be read as Solr's syntax."""
-    match node:
-        case Phrase(stems):
-            return (
-                "(" + " ".join(f'{name}:"{" ".join(stems)}"^{weight}' for name, weight in FIELD_WEIGHTS.items()) + ")"
-            )
-        case OneOf(name, ids):
-            return f"({{!terms f={name} v={','.join(map(str, ids or [0]))}}})^=0"
-        case AnyOf(parts):
-            return f"({' '.join(map(_compile, parts))})" if parts else "(-*:*)"
-        case AllOf(parts, excluded):
-            wanted = [f"+{_compile(part)}" for part in parts] or ["+*:*^=0"]
-            return "(" + " ".join(wanted + [f"-{_compile(part)}" for part in excluded]) + ")"
+def _group(clauses: Iterable[str]) -> str:
+    return f"({' '.join(clauses)})"
 
 
 class SolrEngine(BaseEngine):  # type: ignore[misc]

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -15,7 +16,7 @@ from haystack.backends import BaseEngine
 from tantivy import Occur, Query
 
 from search.backends.base import ID_FIELDS, Request, Response, SearchUnavailable, TreeBackend, TreeQuery
-from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, Node, OneOf, Phrase
+from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keyword, Node, OneOf, Phrase, Prefix, Weighted
 
 log = logging.getLogger(__name__)
 
@@ -27,6 +28,7 @@ def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     for name in FIELD_WEIGHTS:
         builder.add_text_field(name, tokenizer_name="whitespace")
+    builder.add_text_field("keywords", tokenizer_name="whitespace", index_option="basic")
     for name in ID_FIELDS:
         builder.add_integer_field(name, indexed=True, fast=True)
     builder.add_integer_field("order", fast=True)
@@ -78,16 +80,17 @@ class TantivyBackend(TreeBackend):
             _open.cache_clear()
 
     def execute(self, request: Request) -> Response:
-        words = _compile(request.query)
-        filters = [(narrowing.name, _compile(narrowing.condition)) for narrowing in request.filters]
-
-        def filtered(without: str | None = None) -> Query:
-            applied = [query for name, query in filters if name != without]
-            return Query.boolean_query([(Occur.Must, query) for query in (words, *applied)])
-
         with self._index() as index:
             index.reload()
             searcher = index.searcher()
+            compiled = _Compiler(searcher).query
+            words = compiled(request.query)
+            filters = [(narrowing.name, compiled(narrowing.condition)) for narrowing in request.filters]
+
+            def filtered(without: str | None = None) -> Query:
+                applied = [query for name, query in filters if name != without]
+                return Query.boolean_query([(Occur.Must, query) for query in (words, *applied)])
+
             count, hits = _hits(searcher, filtered(), request)
             # Facets without a filter of their own are counted together, in one pass.
             own_filters = {
@@ -119,25 +122,59 @@ def _counts(searcher: tantivy.Searcher, query: Query, fields: set[str]) -> dict[
     return {name: {int(bucket["key"]): bucket["doc_count"] for bucket in found[name]["buckets"]} for name in fields}
 
 
-def _compile(node: Node) -> Query:
-    match node:
-        case Phrase(stems):
-            in_fields = [Query.boost_query(_phrase(name, stems), weight) for name, weight in FIELD_WEIGHTS.items()]
-            return Query.boolean_query([(Occur.Should, query) for query in in_fields])
-        case OneOf(name, ids):
-            return Query.const_score_query(Query.term_set_query(SCHEMA, name, ids), 0.0)
-        case AnyOf(parts):
-            return Query.boolean_query([(Occur.Should, _compile(part)) for part in parts])
-        case AllOf(parts, excluded):
-            wanted = [_compile(part) for part in parts] or [Query.const_score_query(Query.all_query(), 0.0)]
-            unwanted = [(Occur.MustNot, _compile(part)) for part in excluded]
-            return Query.boolean_query([(Occur.Must, query) for query in wanted] + unwanted)
+class _Compiler:
+    def __init__(self, searcher: tantivy.Searcher) -> None:
+        self.searcher = searcher
+
+    def query(self, node: Node) -> Query:
+        return self._query(node) or Query.empty_query()
+
+    def _query(self, node: Node) -> Query | None:
+        """None for what can match nothing, as with most other spellings of a word, so that the search never sees it."""
+        match node:
+            case Phrase(stems, fields):
+                return _any([self._phrase(name, stems) for name in fields])
+            case Prefix(start, fields):
+                return _any([Query.regex_query(SCHEMA, name, re.escape(start) + ".*") for name in fields])
+            case Keyword(token):
+                return Query.const_score_query(Query.term_query(SCHEMA, "keywords", token, "basic"), 0.0)
+            case OneOf(name, ids):
+                one = Query.term_query(SCHEMA, name, ids[0], "basic") if len(ids) == 1 else None
+                return Query.const_score_query(one or Query.term_set_query(SCHEMA, name, ids), 0.0)
+            case Weighted(inner, factor):
+                return (query := self._query(inner)) and Query.boost_query(query, factor)
+            case Fixed(inner, score):
+                return (query := self._query(inner)) and Query.const_score_query(query, score)
+            case AnyOf(parts, least):
+                return _any(list(map(self._query, parts)), least)
+            case BestOf(parts):
+                found = list(filter(None, map(self._query, parts)))
+                return Query.disjunction_max_query(found) if len(found) > 1 else _any(found)
+            case AllOf():
+                return self._all(node)
+
+    def _all(self, node: AllOf) -> Query | None:
+        wanted = list(filter(None, map(self._query, node.parts)))
+        if len(wanted) < len(node.parts):
+            return None
+        clauses = [(Occur.Must, query) for query in wanted or [Query.const_score_query(Query.all_query(), 0.0)]]
+        for occur, nodes in ((Occur.MustNot, node.excluded), (Occur.Should, node.bonuses)):
+            clauses += [(occur, query) for query in map(self._query, nodes) if query]
+        return clauses[0][1] if len(clauses) == 1 else Query.boolean_query(clauses)
+
+    def _phrase(self, name: str, stems: tuple[str, ...]) -> Query | None:
+        if not all(self.searcher.doc_freq(name, stem) for stem in stems):
+            return None
+        if len(stems) == 1:
+            return Query.boost_query(Query.term_query(SCHEMA, name, stems[0], "freq"), FIELD_WEIGHTS[name])
+        return Query.boost_query(Query.phrase_query(SCHEMA, name, list(stems)), FIELD_WEIGHTS[name])
 
 
-def _phrase(name: str, stems: tuple[str, ...]) -> Query:
-    if len(stems) == 1:
-        return Query.term_query(SCHEMA, name, stems[0], index_option="freq")
-    return Query.phrase_query(SCHEMA, name, list(stems))
+def _any(queries: Sequence[Query | None], least: int = 1) -> Query | None:
+    found = list(filter(None, queries))
+    if len(found) <= 1 or len(found) < least:
+        return found[0] if len(found) == least else None
+    return Query.boolean_query([(Occur.Should, query) for query in found], least)
 
 
 class TantivyEngine(BaseEngine):  # type: ignore[misc]

@@ -6,7 +6,7 @@ from html import escape
 from itertools import islice
 
 from core.text.words import WORD, stem
-from search.query.tree import Node, wanted_phrases
+from search.query.tree import Node, Phrase, Prefix, wanted_words
 
 LENGTH = 260  # characters: about two lines
 LEAD_IN = 70  # characters before the first match, unless its sentence starts nearer
@@ -19,7 +19,7 @@ _SENTENCE_START = re.compile(r"[.?!:] |\n")
 
 class Highlighter:
     def __init__(self, query: Node) -> None:
-        self._phrases = list(dict.fromkeys(phrase.stems for phrase in wanted_phrases(query)))
+        self._wanted = [(it, _beginning(it)) for it in dict.fromkeys(wanted_words(query))]
 
     def marked(self, text: str) -> str:
         """HTML of the whole text."""
@@ -41,26 +41,39 @@ class Highlighter:
         lowered = text.lower()
         found = [
             (start, end, which)
-            for which, stems in enumerate(self._phrases)
-            for start, end in islice(_occurrences(text, lowered, stems), MOST_MATCHES)
+            for which, (wanted, beginning) in enumerate(self._wanted)
+            if beginning in lowered
+            for start, end in islice(_occurrences(text, lowered, wanted, beginning), MOST_MATCHES)
         ]
         return sorted(found, key=lambda match: (match[0], -match[1]))
 
 
-def _occurrences(text: str, lowered: str, stems: tuple[str, ...]) -> Iterator[tuple[int, int]]:
-    for word in _candidates(text, lowered, stems[0]):
-        if stem(word[0]) == stems[0]:
-            rest = list(islice(WORD.finditer(text, word.end()), len(stems) - 1))
-            if tuple(stem(other[0]) for other in rest) == stems[1:]:
+def _beginning(wanted: Phrase | Prefix) -> str:
+    """What its first word must start with. Stemming can change the last letters."""
+    if isinstance(wanted, Prefix):
+        return wanted.start
+    return wanted.stems[0][:-1] if len(wanted.stems[0]) > 3 else wanted.stems[0]
+
+
+def _occurrences(text: str, lowered: str, wanted: Phrase | Prefix, beginning: str) -> Iterator[tuple[int, int]]:
+    if isinstance(wanted, Prefix):
+        yield from (word.span() for word in _candidates(text, lowered, beginning))
+        return
+    first, *others = wanted.stems
+    if others and others[-1].isalpha() and others[-1][:3] not in lowered:
+        return
+    for word in _candidates(text, lowered, beginning):
+        if stem(word[0]) == first:
+            rest = list(islice(WORD.finditer(text, word.end()), len(others))) if others else []
+            if [stem(other[0]) for other in rest] == others:
                 yield word.start(), (rest[-1] if rest else word).end()
 
 
-def _candidates(text: str, lowered: str, wanted: str) -> Iterator[re.Match[str]]:
-    """Words that begin as the stem does, which is far quicker to find than the stem of every word."""
+def _candidates(text: str, lowered: str, beginning: str) -> Iterator[re.Match[str]]:
+    """Words that begin so, which are far quicker to find than the stem of every word."""
     if len(lowered) != len(text):
-        yield from WORD.finditer(text)
+        yield from (word for word in WORD.finditer(text) if word[0].lower().startswith(beginning))
         return
-    beginning = wanted[:-2] if len(wanted) > 4 else wanted[:3]  # stemming can change the last letters
     at = lowered.find(beginning)
     while at >= 0:
         if (at == 0 or not text[at - 1].isalnum()) and (word := WORD.match(text, at)):

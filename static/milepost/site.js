@@ -5,7 +5,12 @@ function fitRail() {
   for (const rail of document.querySelectorAll("[data-closed-on-phones]")) rail.open = !phone.matches;
 }
 
+function showFinders() {
+  for (const box of document.querySelectorAll(".facet input")) box.hidden = false;
+}
+
 fitRail();
+showFinders();
 phone.addEventListener("change", fitRail);
 
 const here = document.querySelector(".rail [aria-current]");
@@ -17,9 +22,12 @@ if (here && !phone.matches) {
 // Ticking a facet replaces the rail, so the same value is put back where it was, with the keyboard's focus.
 let tickedAt = 0;
 document.addEventListener("htmx:beforeRequest", (event) => {
+  if (!event.detail.requestConfig.boosted) return;
   tickedAt = event.detail.elt.getBoundingClientRect().top - event.detail.elt.closest(".rail").getBoundingClientRect().top;
 });
 document.addEventListener("htmx:afterSwap", (event) => {
+  showFinders();
+  if (!event.detail.requestConfig.boosted) return;
   const label = event.detail.requestConfig.elt.querySelector(".label")?.textContent;
   const same = [...document.querySelectorAll(".tick .label")].find((other) => other.textContent === label);
   if (!same) return;

@@ -62,6 +62,10 @@ def may_close_up(first: str, second: str) -> bool:
     return whole.isalpha() and min(len(first), len(second)) > 1 and len(whole) <= LONGEST_COMPOUND
 
 
+def reads_like_a_word(acronym: str) -> bool:
+    return bool(_ONE_SYLLABLE.fullmatch(acronym))
+
+
 def _acronyms(label: str, words: tuple[str, ...]) -> tuple[bool, ...]:
     long_words = sum(len(word) > 3 and word.isalpha() for word in words)
     if label.isupper() and (long_words > 1 or max(map(len, words)) > LONGEST_ACRONYM):
@@ -144,7 +148,7 @@ def _bare(acronym: str) -> str:
 
 
 def _is_shouted_word(spelling: Spelling, text: str, start: int, end: int) -> bool:
-    if spelling.exact != (True,) or not _ONE_SYLLABLE.fullmatch(spelling.words[0]):
+    if spelling.exact != (True,) or not reads_like_a_word(spelling.words[0]):
         return False
     before = re.split(r"[\n\t]", text[max(0, start - _LINE_CONTEXT) : start])[-1]
     after = re.split(r"[\n\t]", text[end : end + _LINE_CONTEXT])[0]

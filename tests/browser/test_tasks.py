@@ -11,7 +11,7 @@ from tests.fixtures.sites import PATIENCE, eventually
 @pytest.mark.parametrize("scripts", [True, False])
 def test_an_engineer_searches_filters_and_reads(open_page, scripts):
     page = open_page(java_script_enabled=scripts)
-    page.get_by_role("searchbox").fill("culvert")
+    page.locator("#search-box input[name=q]").fill("culvert")
     page.keyboard.press("Enter")
     expect(page.locator(".snippet mark").first).to_have_text(re.compile("culvert", re.I))
     everything = page.get_by_role("heading", level=1).inner_text()
@@ -25,7 +25,7 @@ def test_an_engineer_searches_filters_and_reads(open_page, scripts):
     expect(page.get_by_role("heading", level=1)).to_have_text(everything)
     page.go_forward()
 
-    page.get_by_role("searchbox").fill("inlet")
+    page.locator("#search-box input[name=q]").fill("inlet")
     page.keyboard.press("Enter")
     page.wait_for_url(re.compile("q=inlet"))
     page.get_by_role("link", name="Remove the filter Storm drain").click()
@@ -77,3 +77,17 @@ def test_a_librarian_uploads_a_long_manual_and_finds_it_by_facet(open_page, shar
     page.locator(".tick", has_text="Detention facility").click()
     expect(page.locator(".chips")).to_contain_text("Detention facility")
     expect(page.locator(".place").first).to_contain_text("Highway Hydrology (2002)")
+
+
+def test_an_engineer_opens_a_branch_finds_a_value_and_excludes_one(open_page):
+    page = open_page("/search/?q=culvert")
+    facet = page.locator(".facet", has_text="Drainage system element")
+    page.evaluate("window.stayed = true")
+    facet.locator("summary", has_text="Narrower than Culvert").first.click()
+    facet.locator(".tick", has_text="Box culvert").click()
+    expect(page.locator(".chips")).to_contain_text("Box culvert")
+    facet.get_by_role("searchbox").fill("headw")
+    expect(facet.locator(".label")).to_have_text(["Headwall"])
+    facet.get_by_role("link", name="Exclude Headwall").click()
+    expect(page.locator(".chips")).to_contain_text("Not: Headwall")
+    assert page.evaluate("window.stayed")

@@ -104,7 +104,7 @@ def test_publishing_and_taking_back_never_wait_for_the_index(either_engine):
     assert (titles("12"), titles("24"), titles("12", edition=["2023"])) == ([], ["Cover"], ["Cover"])
     take_back(Publication.objects.first(), None)
     assert (titles("12"), titles("24"), draft().name) == (["Cover"], [], "2025")
-    assert not Pending.objects.exists()
+    assert not Pending.objects.filter(stage="index").exists()
 
 
 def test_effective_dates_order_the_editions(site):

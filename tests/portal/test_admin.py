@@ -121,4 +121,4 @@ def test_two_experts_do_not_overwrite_each_other(changes, admin_client):
 def test_a_facet_is_deleted_with_its_concepts(changes, admin_client):
     admin_client.post(f"/admin/ontology/facet/{Concept.objects.get().facet_id}/delete/", {"post": "yes"})
     work()
-    assert ([facet.name for facet in find().facets], Concept.objects.count()) == (["Manual"], 0)
+    assert ([facet.name for facet in find().facets], Concept.objects.count()) == (["Manual", "Chapter"], 0)

@@ -18,4 +18,5 @@ class Command(MilepostCommand):
         if not (if_empty and HistoryEntry.objects.exists()):
             samples = settings.ASSETS / "samples"
             call_command("import_ontology", samples / "ontology.owl", stdout=self.stdout)
+            call_command("import_synonyms", samples / "synonyms.txt", stdout=self.stdout)
             call_command("import_manual", samples / "manuals", wait=True, stdout=self.stdout)

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from dataclasses import replace
 from html import unescape
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils.html import strip_tags
 
 from portal.management.base import MilepostCommand
+from search.contains import CONTAINS
 from search.results import search
 from search.serialising import as_json
 from search.state import PARAMETERS, SearchState
@@ -21,12 +23,14 @@ class Command(MilepostCommand):
         parser.add_argument("--authority", action="append", default=[], choices=["policy", "reference"])
         parser.add_argument("--edition", action="append", default=[], metavar="NAME", help="instead of those in force")
         parser.add_argument("--within", action="append", default=[], metavar="KEY", help="a section, with those below")
+        parser.add_argument("--contains", action="append", default=[], choices=CONTAINS)
+        parser.add_argument("--exact", action="store_true", help="no synonyms, and nothing by meaning")
         parser.add_argument("--page", type=int, default=1)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, query: list[str], page: int, json: bool, **options: Any) -> None:
         state = SearchState.of(" ".join(query), {name: options[name] for name in PARAMETERS}, page)
-        results = search(state, AnonymousUser())
+        results = search(replace(state, exact=options["exact"]), AnonymousUser())
         if json:
             self.write_json(as_json(results))
             return

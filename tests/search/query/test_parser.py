@@ -2,9 +2,22 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.query.parser import parse
+from search.query.interpreting import interpret
 from search.query.snippets import Highlighter
-from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Phrase
+from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, BestOf, Phrase
+
+
+def parse(typed):
+    """Without the other spellings and bonuses, which the contract tests cover."""
+
+    def bare(node):
+        if isinstance(node, BestOf):
+            return bare(node.parts[0])
+        if isinstance(node, AllOf):
+            return AllOf(tuple(map(bare, node.parts)), node.excluded)
+        return AnyOf(tuple(map(bare, node.parts))) if isinstance(node, AnyOf) else node
+
+    return bare(interpret(typed).tree())
 
 
 def phrase(text):

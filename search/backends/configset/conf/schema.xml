@@ -6,6 +6,7 @@
   <fieldType name="stems" class="solr.TextField" autoGeneratePhraseQueries="true">
     <analyzer><tokenizer name="whitespace"/></analyzer>
   </fieldType>
+  <fieldType name="vector" class="solr.DenseVectorField" vectorDimension="384" similarityFunction="cosine"/>
 
   <uniqueKey>id</uniqueKey>
   <field name="id" type="id" indexed="true" stored="true" required="true"/>
@@ -13,9 +14,15 @@
   <field name="item" type="id" indexed="true" stored="false"/>
   <field name="collection" type="id" indexed="true" stored="false"/>
   <field name="concepts" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="tops" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="contains" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="chapter" type="id" indexed="true" stored="false"/>
   <field name="within" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
   <field name="later" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
   <field name="order" type="long" indexed="false" stored="false"/>
   <field name="heading" type="stems" indexed="true" stored="false"/>
   <field name="text" type="stems" indexed="true" stored="false"/>
+  <field name="captions" type="stems" indexed="true" stored="false"/>
+  <field name="keywords" type="stems" indexed="true" stored="false" omitNorms="true" omitTermFreqAndPositions="true"/>
+  <field name="vector" type="vector" indexed="true" stored="false"/>
 </schema>

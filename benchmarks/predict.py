@@ -1,0 +1,90 @@
+"""`python -m benchmarks.predict JOB FOLDER`: the product's predictions for a labelled set, as JSON lines.
+
+It loads the set into a throw-away site and uses it with its default settings. Search by meaning is on if
+MILEPOST_MODEL names the model's folder, or if the model can be fetched; `--words-only` leaves it off.
+"""
+
+import argparse
+import gzip
+import io
+import json
+import os
+from collections.abc import Iterator
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+
+def rows(path: Path) -> list[dict[str, Any]]:
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return [json.loads(line) for line in content.splitlines()]
+
+
+def load_documents(folder: Path, by_meaning: bool) -> dict[str, str]:
+    """Each as a section. Returns their ids by key."""
+    from django.core.management import call_command
+    from django.db import transaction
+
+    from manuals.drafting import Destination
+    from manuals.importing import store_files
+    from manuals.models import Section, SourceFile
+    from manuals.reading.blocks import Block, Document
+    from manuals.sections import OutlinedFile
+    from portal.pipeline import catch_up
+    from search.meaning.embedding import embed_pending
+
+    documents, blocks = rows(folder / "docs.jsonl.gz"), []
+    for row in documents:
+        blocks += [
+            Block("heading", row.get("title", ""), level=1),
+            Block("paragraph", row["text"], escape(row["text"])),
+        ]
+    with transaction.atomic():
+        source = SourceFile.objects.create(name=folder.name)
+        store_files([OutlinedFile(source, Document(blocks))], Destination("Documents"), None, publish=True)
+    catch_up()
+    if by_meaning:
+        call_command("fetch_model", "--optional", stdout=io.StringIO())
+        embed_pending()
+    return dict(zip(Section.objects.values_list("item__key", flat=True), (row["id"] for row in documents), strict=True))
+
+
+def retrieval(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    from django.contrib.auth.models import AnonymousUser
+
+    from search.query.parser import LONGEST_QUERY
+    from search.results import search
+    from search.state import SearchState
+
+    ids = load_documents(folder, not options.words_only)
+    for query in rows(folder / "queries.jsonl"):
+        results = search(SearchState.of(query["text"][:LONGEST_QUERY], {}), AnonymousUser(), whole_rail=False)
+        yield {"docs": [ids[hit.key] for hit in results.hits]}
+
+
+JOBS = {"retrieval": retrieval}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("job", choices=JOBS)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--words-only", action="store_true")
+    options = parser.parse_args()
+    with TemporaryDirectory(prefix="milepost-predict-") as home:
+        for name in ("DATABASE_URL", "SOLR_URL", "REDIS_URL", *["MILEPOST_MODEL"] * options.words_only):
+            os.environ.pop(name, None)  # never the services of a real site
+        os.environ.update(MILEPOST_HOME=home, DJANGO_SETTINGS_MODULE="portal.settings")
+        import django
+
+        django.setup()
+        from portal.site_setup import set_up_database
+
+        set_up_database()
+        for prediction in JOBS[options.job](options.folder, options):
+            print(json.dumps(prediction))
+
+
+if __name__ == "__main__":
+    main()

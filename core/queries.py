@@ -1,0 +1,38 @@
+"""Queries on the results page's path, where composing SQL would take several times as long as running it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.db import connection
+from django.db.models import QuerySet
+
+MOST_IDS = 100  # each length has its own SQL, so longer lists are not worth keeping it for
+
+
+class Prepared:
+    """A `values_list` whose SQL is composed once. Its only parameters may be constants, or else one list of ids."""
+
+    def __init__(self, make: Callable[..., QuerySet[Any, Any]]) -> None:
+        self._make = make
+        self._composed: dict[int | None, tuple[str, Sequence[Any], Any, Any]] = {}
+
+    def rows(self, ids: Sequence[int] | None = None) -> list[Any]:
+        if ids is not None and not 0 < len(ids) <= MOST_IDS:
+            return list(self._make(ids))
+        length = None if ids is None else len(ids)
+        if length not in self._composed:
+            compiler = (self._make() if length is None else self._make(range(1, length + 1))).query.get_compiler(
+                "default"
+            )
+            sql, constants = compiler.as_sql()
+            self._composed[length] = (
+                sql,
+                constants,
+                compiler,
+                compiler.get_converters([it[0] for it in compiler.select]),
+            )
+        sql, constants, compiler, converters = self._composed[length]
+        with connection.cursor() as cursor:
+            cursor.execute(sql, constants if ids is None else ids)
+            rows = cursor.fetchall()
+        return list(map(tuple, compiler.apply_converters(rows, converters))) if converters else rows

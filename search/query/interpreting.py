@@ -1,0 +1,192 @@
+"""A query's terms -> what to search for: their synonyms and other spellings, and the numbers that they cite."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from core.text.words import stem, stems, words
+from manuals.citations import citations_in, normal
+from search.query import keywords
+from search.query.parser import STOP_WORDS, Term, terms_of
+from search.query.thesaurus import Sense, Thesaurus, is_acronym, key_of, needs_capitals, node_for
+from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Fixed, Keyword, Node, OneOf, Phrase, Weighted, best_of
+
+LONGEST_LABEL = 8  # terms
+MOST_SYNONYMS = 60  # in one query, which keeps it well within Solr's limit on clauses
+SYNONYM_WEIGHT = 0.7  # what was typed comes first
+PAIR_WEIGHT = 0.2  # of two words found side by side, as they were typed
+CAPTION_WEIGHT = 1.0
+NUMBER_SCORE = 1000.0  # far above any score of words
+SHORT_QUERY = 6  # terms; a longer one has words enough without their other spellings
+SHORTEST_HALF = 3  # letters, of a word that may be two
+_NOT_HALVES = STOP_WORDS | set(stems("ing tion ion ions ment ments ness ity ies ers ted ter ent ant ive ous ble ally"))
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """One thing that a result should have."""
+
+    node: Node
+    exact: bool = False  # a result must have it, however loosely the rest is taken
+    names_manual: bool = False
+
+
+@dataclass
+class Interpretation:
+    wanted: list[Wanted] = field(default_factory=list)
+    excluded: list[Node] = field(default_factory=list)
+    bonuses: list[Node] = field(default_factory=list)
+    prose: str = ""  # without its operators
+    synonyms: list[tuple[str, list[str]]] = field(default_factory=list)  # what was typed, and what else is searched
+    ambiguous: list[tuple[str, list[Sense]]] = field(default_factory=list)
+    citations: list[tuple[str, str]] = field(default_factory=list)  # kinds and numbers
+    is_blank: bool = False
+
+    def tree(self, least: int | None = None) -> Node:
+        """All that is wanted, or the exact parts and at least so many of the others."""
+        if not self.wanted and not self.excluded:
+            return EVERYTHING if self.is_blank else NOTHING
+        parts = [it.node for it in self.wanted if it.exact or least is None]
+        if least is not None and (others := tuple(it.node for it in self.wanted if not it.exact)):
+            parts.append(AnyOf(others, min(least, len(others))))
+        return AllOf(tuple(parts), tuple(self.excluded), tuple(self.bonuses))
+
+
+def interpret(
+    text: str,
+    thesaurus: Thesaurus | None = None,
+    senses: Collection[str] = (),
+    manuals: Mapping[str, tuple[int, ...]] = {},
+) -> Interpretation:
+    """`senses` name the chosen meanings of ambiguous acronyms. `manuals` has collections by short names' keys."""
+    return _Interpreter(text, thesaurus, senses, manuals).run()
+
+
+class _Interpreter:
+    def __init__(
+        self, text: str, thesaurus: Thesaurus | None, senses: Collection[str], manuals: Mapping[str, tuple[int, ...]]
+    ) -> None:
+        self.text, self.thesaurus, self.senses, self.manuals = text, thesaurus, senses, manuals
+        everything = terms_of(text)
+        self.terms = [term for term in everything if not term.excluded]
+        self.result = Interpretation(prose=" ".join(term.text for term in self.terms), is_blank=not text.strip())
+        self.result.excluded = [term.node for term in everything if term.excluded]
+        self.only_stop_words = all(term.is_stop_word for term in self.terms)
+        self.shouted = (
+            text.isupper() and sum(term.is_stop_word or term.stems[0] in STOP_WORDS for term in self.terms) > 0
+        )
+        self.cited = {(start, end): it for start, end, it in citations_in(text)}
+        self.labels: dict[str, Wanted] = {}
+        self.room = MOST_SYNONYMS
+
+    def run(self) -> Interpretation:
+        wanted, at = self.result.wanted, 0
+        while at < len(self.terms):
+            term = self.terms[at]
+            length, found = self._several(at) or (1, self._single(at))
+            if found and term.alternative and wanted:
+                wanted[-1] = Wanted(AnyOf((wanted[-1].node, found.node)), exact=True)
+            elif found and found not in wanted:
+                wanted.append(found)
+            at += length
+        self._add_bonuses()
+        return self.result
+
+    def _several(self, at: int) -> tuple[int, Wanted] | None:
+        """The longest run of terms from here that is a citation, a manual's name or a label with synonyms."""
+        run: list[Term] = []
+        for term in self.terms[at : at + LONGEST_LABEL]:
+            if not term.is_plain or (run and term.alternative):
+                break
+            run.append(term)
+        for length in range(len(run), 0, -1):
+            terms = run[:length]
+            typed = " ".join(term.text for term in terms)
+            if found := self._citation(terms) or self._manual(terms, typed) or self._label(terms, typed):
+                return length, found
+        return None
+
+    def _citation(self, terms: list[Term]) -> Wanted | None:
+        end = terms[-1].start + len(terms[-1].text.rstrip(".,;?"))
+        if not (citation := self.cited.get((terms[0].start, end))):
+            return None
+        self.result.citations.append((citation.kind, citation.number))
+        itself = Fixed(Keyword(keywords.of_number(citation.kind, citation.number)), NUMBER_SCORE)
+        return Wanted(AnyOf((itself, Phrase(tuple(it for term in terms for it in term.stems)))), exact=True)
+
+    def _manual(self, terms: list[Term], typed: str) -> Wanted | None:
+        """A short name stands for the manual's sections too: "HEC-22 gutter"."""
+        if not (collections := self.manuals.get(key_of(typed))):
+            return None
+        return Wanted(AnyOf((Phrase(stems(typed)), OneOf("collection", collections))), exact=True, names_manual=True)
+
+    def _label(self, terms: list[Term], typed: str) -> Wanted | None:
+        if not self.thesaurus or terms[0].is_stop_word or terms[-1].is_stop_word:
+            return None
+        if not (senses := self.thesaurus.senses(typed, self.shouted)):
+            return None
+        label, typed = senses[0].label, typed.strip(".,;:?!")
+        if typed not in self.labels:
+            self.labels[typed] = self._with_synonyms(terms, typed, label, senses)
+        return self.labels[typed]
+
+    def _with_synonyms(self, terms: list[Term], typed: str, label: str, senses: list[Sense]) -> Wanted:
+        if len(senses) > 1 and is_acronym(label):
+            self.result.ambiguous.append((typed, senses))
+            senses = [sense for sense in senses if sense.name in self.senses]
+        own = [self._spelt(term) for term in terms if not term.is_stop_word]
+        as_typed = node_for(label) if needs_capitals(label) else own[0] if len(own) == 1 else AllOf(tuple(own))
+        others = list(dict.fromkeys(other for sense in senses for other in sense.others))[: self.room]
+        self.room -= len(others)
+        if new := [other for other in others if key_of(other) != key_of(typed)]:
+            self.result.synonyms.append((typed, new))
+        synonyms = (Weighted(node_for(other), SYNONYM_WEIGHT) for other in others)
+        return Wanted(best_of(as_typed, Phrase(stems(label)) if len(terms) > 1 else as_typed, *synonyms))
+
+    def _single(self, at: int) -> Wanted | None:
+        term = self.terms[at]
+        follows_or = term.alternative or any(other.alternative for other in self.terms[at + 1 : at + 2])
+        if term.is_stop_word and not (self.only_stop_words or follows_or):
+            return None
+        if not term.is_plain:
+            return Wanted(term.node, exact=True)
+        neighbours = [pair for pair in pairwise(self.terms[max(0, at - 1) : at + 2]) if not pair[1].alternative]
+        closed = [Weighted(it, 0.5) for pair in neighbours if (it := self._closed_up(*pair))]
+        return Wanted(best_of(self._spelt(term), *closed), exact=term.is_identifier and len(self.terms) <= SHORT_QUERY)
+
+    def _spelt(self, term: Term) -> Node:
+        """With "storm water" for "stormwater", and "stormwater" for "storm-water"."""
+        parts = words(term.text)
+        if len(self.terms) > SHORT_QUERY or not "".join(parts).isalpha() or len(parts) > 2:
+            return term.node
+        if len(parts) == 2:
+            return best_of(term.node, Phrase((stem("".join(parts)),)))
+        return best_of(term.node, *(Weighted(Phrase(halves), 0.5) for halves in _halves(parts[0])))
+
+    def _closed_up(self, first: Term, second: Term) -> Phrase | None:
+        both = first.text + second.text
+        usable = all(term.is_plain and not term.is_stop_word for term in (first, second)) and both.isalpha()
+        return Phrase((stem(both),)) if usable and len(self.terms) <= SHORT_QUERY else None
+
+    def _add_bonuses(self) -> None:
+        bonuses = self.result.bonuses
+        telling = [term for term in self.terms if term.is_plain and not term.is_stop_word]
+        for first, second in pairwise(self.terms):
+            if first in telling and second in telling and not second.alternative:
+                bonuses.append(Weighted(Phrase(first.stems + second.stems), PAIR_WEIGHT))
+        if 1 < len(telling) <= 2 * SHORT_QUERY:
+            in_captions = AllOf(tuple(Phrase(term.stems, ("captions",)) for term in telling))
+            bonuses.append(Weighted(in_captions, CAPTION_WEIGHT))
+        # A number by itself, or with its section's title, is a section's. Among other words it may be any value.
+        for term in [term for term in telling if any(map(str.isdigit, term.text))][:2]:
+            alone = sum(not it.names_manual for it in self.result.wanted) == 1
+            titled = [Phrase(other.stems, ("heading",)) for other in telling if other is not term and not alone]
+            itself = Keyword(keywords.of_number("section", normal(term.text.strip(".,;?§"))))
+            bonuses.append(Fixed(AllOf((itself, *titled)), NUMBER_SCORE))
+
+
+def _halves(word: str) -> Iterator[tuple[str, str]]:
+    for at in range(SHORTEST_HALF, min(len(word), 20) - SHORTEST_HALF + 1):
+        first, second = stem(word[:at]), stem(word[at:])
+        if first not in STOP_WORDS and second not in _NOT_HALVES:
+            yield first, second

@@ -1,0 +1,192 @@
+"""What people type, on both search engines."""
+
+import csv
+import io
+import re
+from dataclasses import replace
+
+import pytest
+from django.contrib.auth.models import AnonymousUser
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from core.errors import Refusal
+from search.meaning.embedding import embed_pending
+from search.query.synonym_files import Rule, rules_in
+from search.results import search
+from search.state import SearchState
+from search.synonyms import import_synonyms
+from tests.fixtures.library import add_concept, add_manual, counts, find, section, titles
+
+MANUAL = """
+    # 6 Drains
+    See Section 6-2.1 and 6-2.1 again, and Table 4-3 for stormwater. A PE signs it.
+    ## 6-2.1 Spread
+    Keep storm water off the lane. The gutter shall carry 5 cfs.
+    Table 4-3. Allowable widths by road class
+    ## 6-2.2 Stone
+    Use 3/4" rock on a 2H:1V slope beside I-5, as M 23-03 and the pilot's form RT.02 say. It takes 9 ft³/s.
+    # 7 Strips
+    A compost-amended vegetated filter strip helps infiltration.
+    ## 7.1 Short
+    Build a CAVFS. Buy ROW first.
+    ## 7.2 Sand
+    A sand filter sits on a row of piles. A professional engineer checks the luminaire.
+    ## 7.3 Land
+    The right of way is set in preliminary engineering, under a street light.
+"""
+
+
+@pytest.fixture
+def library(either_engine):
+    add_concept("Compost amended vegetated filter strip", "CAVFS", settle=False)
+    add_concept("Right of way", "ROW", settle=False)
+    add_manual("Hydraulics", MANUAL)
+
+
+def found(query, **options):
+    return search(replace(SearchState(query), **options), AnonymousUser())
+
+
+def names(query, **options):
+    return {hit.title for hit in found(query, **options).hits}
+
+
+def test_identifiers_find_their_sections(library):
+    for typed in ("RT.02", '3/4"', "2H:1V", "I-5", "pilot's", "M 23-03"):
+        assert titles(typed) == ["Stone"], typed
+    for typed in ("6-2.1", "Section 6-2.1", "6-2.1 spread"):
+        assert titles(typed)[0] == "Spread", typed
+
+
+def test_a_star_stands_for_any_ending(library):
+    assert titles("infil*") == titles("infiltrati*") == ["Strips"]
+    assert "<mark>infiltration</mark>" in find("infil*").hits[0].snippet
+
+
+def test_other_spellings_and_units_find_each_other(library):
+    assert names("stormwater") == names("storm water") == names("storm-water") == {"Drains", "Spread"}
+    assert names("cfs") == names("ft³/s") == names("ft3/s") == {"Spread", "Stone"}
+
+
+def test_a_table_is_found_by_its_number_or_caption_and_the_link_lands_on_it(library):
+    for typed in ("Table 4-3", "allowable widths"):
+        assert find(typed).hits[0].url == f"{section('Spread').get_absolute_url()}#table-4-3"
+
+
+def test_a_question_is_answered_though_no_section_has_every_word(library):
+    results = find("how much water can the gutter beside a highway lane hold?")
+    assert (results.hits[0].title, results.loosened) == ("Spread", True)
+    assert names("gutter lane zebra") == {"Spread"}
+    assert names("gutter lane zebra", exact=True) == names("gutter zebra") == names('gutter lane "zebra"') == set()
+
+
+def test_synonyms_are_whole_phrases_and_capitals_count(library):
+    assert names("CAVFS") == names("cavfs") == names("compost amended vegetated filter strip") == {"Strips", "Short"}
+    assert names("ROW") == names("right of way") == {"Short", "Land"}
+    assert names("row of piles") == {"Sand"}
+    assert found("CAVFS").reading.synonyms == [("CAVFS", ["Compost amended vegetated filter strip"])]
+    assert names("CAVFS", exact=True) == names('"CAVFS"') == {"Short"}
+
+
+def test_search_synonyms_take_effect_at_once_and_can_go_one_way(library):
+    import_synonyms(rules_in("luminaire => street light"), "rules", None)
+    assert (names("luminaire"), names("street light")) == ({"Sand", "Land"}, {"Land"})
+
+
+def test_an_ambiguous_acronym_asks_which_meaning(library, client):
+    import_synonyms(rules_in("PE, preliminary engineering\nPE, professional engineer"), "rules", None)
+    assert names("PE") == {"Drains"}
+    assert names("PE", senses=("professional engineer",)) == {"Drains", "Sand"}
+    assert "?q=PE&amp;sense=preliminary+engineering" in client.get("/search/?q=PE").text
+
+
+@settings(max_examples=150, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(
+        st.sampled_from([*' "-*:(){}$\\^~/³', "OR", "NOT", "ROW", "Table 4-3", "6-2.1", "the", "rock", "é"])
+        | st.text(max_size=3)
+    )
+)
+def test_nothing_that_can_be_typed_is_an_error(library, pieces):
+    results = find("".join(pieces))
+    assert len(results.hits) == results.count
+
+
+def test_a_pasted_paragraph_is_no_error(library):
+    assert find(
+        " ".join(f"right of way cfs{' word' + chr(97 + n % 26) * (n // 26 + 1)}" for n in range(40))[:1000]
+    ).count
+
+
+def test_a_value_can_be_excluded_and_contents_filtered(library):
+    assert titles("filter", concepts=["-CAVFS"]) == ["Sand"]
+    assert counts(find("filter", concepts=["-CAVFS"]))["Compost amended vegetated filter strip"] == 0
+    assert titles(contains=["shall"]) == ["Spread"]
+    chapters = next(facet for facet in find(manuals=["Hydraulics"]).facets if facet.name == "Chapter")
+    assert [(value.label, value.count) for value in chapters.values] == [("6 Drains", 3), ("7 Strips", 4)]
+    assert [hit.title for hit in found("spread OR drains", in_manual_order=True).hits] == ["Drains", "Spread"]
+
+
+def test_meaning_finds_other_words_and_obeys_filters(either_engine, model):
+    add_concept("Culvert")
+    crossing = "# 1 Stream crossings\nA buried culvert lets salmon and trout swim upstream beneath the highway."
+    add_manual("Hydraulics", f"{crossing}\n# 2 Invoices\nPay the consultant monthly.", settle=False)
+    add_manual("Habitat", "# 1 Barriers\nMigrating fish cannot pass a dam or a perched pipe in a river.")
+    assert titles("keep fish moving under the road") == []
+    embed_pending()
+    results = find("keep fish moving under the road")
+    assert {hit.title for hit in results.hits} == {"Stream crossings", "Barriers"}
+    assert counts(results) == {"Culvert": 1, "Hydraulics": 1, "Habitat": 1}
+    assert titles("keep fish moving under the road", manuals=["Habitat"]) == ["Barriers"]
+    assert titles("keep fish moving under the road -salmon") == ["Barriers"]
+    assert titles('keep "fish moving" under the road') == titles("xqzzy flurble wump") == []
+
+
+def test_a_long_level_crowds_out_nothing_and_can_be_searched(site, client):
+    top = add_concept("Pipe", settle=False)
+    kinds = [f"{letter}{other}x pipe" for letter in "bcd" for other in "aeiou"]
+    for kind in kinds:
+        add_concept(kind, parents=[top], settle=False)
+    add_concept("Ditch", settle=False)
+    add_manual("Hydraulics", "# 1 Ditches\n" + "\n".join(f"# {n} Kind\nA {kind}." for n, kind in enumerate(kinds, 2)))
+
+    def labels(url):
+        return re.findall(r'class="label">([^<]+)', client.get(url).text)
+
+    assert labels("/search/")[:3] == ["Pipe", "Ditch", "Hydraulics"]
+    assert labels("/search/?concept=dux-pipe")[:11] == ["Pipe", *kinds[:8], "dux pipe", "Ditch"]
+    values = f"/search/values/?facet=facet{top.facet_id}"
+    assert labels(f"{values}&under=pipe") + labels(f"{values}&under=pipe&skip=8") == kinds
+    assert labels(f"{values}&find=CO") == ["cox pipe"]
+
+
+def test_results_are_exported_as_text(site, client):
+    add_manual("=cmd()", "# 1 Policy\n## 1.10 Cover\n+24 inches, at least.")
+    rows = list(csv.reader(io.StringIO(client.get("/search/export/?q=inches").content.decode("utf-8-sig"))))
+    assert rows[1][:5] == ["'=cmd()", "2024 edition", "1.10 Cover", "1 Policy", "'+24 inches, at least."]
+
+
+def test_crawlers_get_the_sections_and_not_the_filters(site, client):
+    add_manual("Hydraulics", "# 1 Policy")
+    add_manual("Secret", "# 1 Draft", publish=False)
+    assert "Disallow: /search/" in client.get("/robots.txt").text
+    assert "sitemap-sections.xml" in client.get("/sitemap.xml").text
+    assert re.findall(r"testserver(\S+?)<", client.get("/sitemap-sections.xml").text) == [
+        section("Policy").get_absolute_url()
+    ]
+
+
+def test_a_search_that_finds_nothing_shows_ways_out(site, client):
+    add_manual("Hydraulics", "# 1 Policy\nA culvert.")
+    assert "“culvert” alone</a>: 1 section" in client.get("/search/?q=culvert+zebra").text
+
+
+def test_solrs_synonym_format_goes_in_and_out(site, admin_client):
+    text = "# Comment\r\n\r\nPS&E,plans\\, specifications\r\ngrade,fall=>slope\r\n"
+    assert rules_in(text) == [Rule(("PS&E", "plans, specifications")), Rule(("grade", "fall"), ("slope",))]
+    admin_client.post("/admin/search/synonymrule/import/", {"file": SimpleUploadedFile("s.txt", text.encode("utf-16"))})
+    assert set(rules_in(admin_client.get("/admin/search/synonymrule/export/").text)) == set(rules_in(text))
+    with pytest.raises(Refusal, match=r"Line 2 .*two terms"):
+        rules_in("a, b\nlamp; light")
