@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core import pending
 from core.errors import Refusal
 from core.jobs import runner
 from core.jobs.attempt import Attempt, Watcher
-from core.jobs.queue import wake
+from core.jobs.queue import standing_job, wake
 from core.models import Job, Pending
 from manuals.models import Section
 from search.meaning import model_files, vectors
@@ -19,8 +20,6 @@ from search.models.vectors import Vector
 KIND = "embed"
 BATCH = 1000  # items that a slice looks at, all of which it finishes if their texts have vectors already
 SLICE_SECONDS = 3  # of the model's time, after which other jobs have their turn
-
-owed = Pending.objects.filter(stage=Pending.Stage.EMBED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,20 +39,24 @@ def run_embedding(attempt: Attempt) -> bool:
     if not model_files.is_present():
         return False
     if _embed_batch(attempt):
-        if owed.exists():
+        if owed().exists():
             return True
         _clear_unused(attempt)  # only now, since a section that was waiting might have had a use for one
     return vectors.mend_file()
 
 
+def owed() -> QuerySet[Pending]:
+    return Pending.objects.filter(stage=Pending.Stage.EMBED)
+
+
 def has_work() -> bool:
-    return model_files.is_present() and (owed.exists() or vectors.file_is_amiss())
+    return model_files.is_present() and (owed().exists() or vectors.file_is_amiss())
 
 
 def queue_missing() -> None:
     """For sections that have no vector by the present model, and are not waiting for one."""
     missing = Section.objects.exclude(item__meaning__vector__model=model_files.NAME).order_by()
-    items = set(missing.values_list("pk", flat=True)).difference(owed.values_list("item_id", flat=True))
+    items = set(missing.values_list("pk", flat=True)).difference(owed().values_list("item_id", flat=True))
     with transaction.atomic():
         pending.queue(Pending.Stage.EMBED, sorted(items))
 
@@ -62,11 +65,11 @@ def embed_pending(watcher: Watcher | None = None) -> None:
     """Return when every section has its vector. On Solr, they can be found once the pipeline has caught up too."""
     most = 1
     wake(KIND)
-    while (job := Job.objects.get(kind=KIND)).state != Job.State.DONE:
+    while (job := standing_job(KIND)).state != Job.State.DONE:
         if job.state == Job.State.FAILED:
             raise Refusal(job.error)
         if watcher:
-            left = owed.count()
+            left = owed().count()
             most = max(most, left)
             watcher(1 - left / most, job.title)
         runner.run_or_wait(job.pk)
@@ -74,7 +77,7 @@ def embed_pending(watcher: Watcher | None = None) -> None:
 
 def _embed_batch(attempt: Attempt) -> bool:
     # The newest first, so that a small edit does not wait behind a large import.
-    rows = dict(owed.order_by("-pk").values_list("pk", "item_id")[:BATCH])
+    rows = dict(owed().order_by("-pk").values_list("pk", "item_id")[:BATCH])
     if not rows:
         return False
     wordings = _wordings(rows.values())

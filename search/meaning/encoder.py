@@ -13,7 +13,7 @@ from core.errors import Refusal
 from search.meaning.model_files import NETWORK, TOKENIZER
 
 PASSAGE = 254  # tokens: with its two markers, the length that the model is made for
-MOST_PASSAGES = 3
+MOST_PASSAGES = 3  # twice as many find little more
 HEADING_TOKENS = 48
 LONGEST_TEXT = 50_000  # characters, so that a section of a thousand pages costs no more than one of fifteen
 
@@ -33,13 +33,14 @@ class Encoder:
 
     def has_word(self, word: str) -> bool:
         """Whether the model knows it whole. It reads any other word as fragments."""
-        return len(self._tokens(word)) == 1 and self._tokens(word) != [self._tokenizer.token_to_id("[UNK]")]
+        tokens = self._tokens(word)
+        return len(tokens) == 1 and tokens[0] != self._tokenizer.token_to_id("[UNK]")
 
     def query(self, text: str) -> NDArray[np.float32]:
         return self._mean([self._tokens(text)[:PASSAGE]])
 
     def section(self, heading: str, text: str) -> NDArray[np.float32]:
-        """A long text is stood for by passages from its start, middle and end, each under the heading."""
+        """A long text is stood for by passages spread evenly over it, each under the heading."""
         top, body = self._tokens(heading)[:HEADING_TOKENS], self._tokens(text)
         room = PASSAGE - len(top)
         count = min(MOST_PASSAGES, max(1, round(len(body) / room)))

@@ -35,7 +35,7 @@ def fetch() -> None:
             unfinished.replace(target)
         except OSError as error:
             raise Refusal(
-                f"The model could not be written to {folder()} ({error.strerror}). Set MILEPOST_MODEL to another folder."
+                f"The model could not be written to {folder()} ({error.strerror}). Set MILEPOST_MODEL to change it."
             ) from error
 
 

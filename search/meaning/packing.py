@@ -13,11 +13,11 @@ def pack(vector: ArrayLike) -> bytes:
     return bytes(np.rint(numbers * (127 / np.abs(numbers).max())).astype(np.int8))
 
 
-def as_rows(packed: Iterable[bytes]) -> NDArray[np.int8]:
+def as_rows(packed: Iterable[bytes | memoryview]) -> NDArray[np.int8]:
     return np.frombuffer(b"".join(packed), np.int8).reshape(-1, DIMENSIONS)
 
 
-def unpack(packed: bytes) -> NDArray[np.float32]:
+def unpack(packed: bytes | memoryview) -> NDArray[np.float32]:
     """With length 1."""
     numbers = as_rows([packed])[0].astype(np.float32)
     return np.asarray(numbers / np.linalg.norm(numbers), np.float32)

@@ -9,7 +9,7 @@ from search.models.vectors import ItemVector
 
 MOST_RELATED = 5
 CANDIDATES = 30  # enough to leave five without bare headings and other editions of the same section
-FLOOR = 0.55
+FLOOR = 0.6  # below this, two sections often share only their trade
 
 
 def related_sections(section: Section, editions: Iterable[Edition]) -> list[Section]:

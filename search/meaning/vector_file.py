@@ -5,7 +5,6 @@ whole for a shortlist. `numbers` is read only for that shortlist. A change write
 """
 
 import mmap
-import os
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -28,7 +27,7 @@ CHUNK = 8192  # entries, which stay in the processor's cache while their signs a
 class Row(NamedTuple):
     item: int
     collection: int
-    numbers: bytes
+    numbers: bytes | memoryview
 
 
 class VectorFile:
@@ -65,7 +64,8 @@ class VectorFile:
             self._put("entries", slots, _entries(rows, numbers))
 
     def _put(self, name: str, slots: NDArray[np.intp], values: NDArray[Any]) -> None:
-        with open(os.open(self.folder / name, os.O_RDWR | os.O_CREAT, 0o666), "r+b") as file:
+        (self.folder / name).touch()
+        with (self.folder / name).open("r+b") as file:
             runs = np.flatnonzero(np.diff(slots) != 1) + 1
             for run, part in zip(np.split(slots, runs), np.split(values, runs), strict=True):
                 if len(run):
