@@ -16,9 +16,9 @@ SEVERAL = 3  # words, from which a query says enough to be loosened and to have 
 QUESTION = 5  # words, from which no section is expected to have them all
 LEAST_WORDS = 2  # that a result has then
 
-FEEDBACK_SECTIONS = 5
+FEEDBACK_SECTIONS = 8
 FEEDBACK_WORDS = 20
-FEEDBACK_WEIGHT = 0.5  # of the added words together, against the typed ones
+FEEDBACK_WEIGHT = 1.0  # of the added words together, against the typed ones
 FEEDBACK_LENGTH = 5000  # characters of each section
 CANDIDATES = 100  # by words and by meaning
 MEANING_WEIGHT = 1.0  # of the closest section, against the best score by words

@@ -14,7 +14,7 @@ from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Fixed, Keyword,
 LONGEST_LABEL = 8  # terms
 MOST_SYNONYMS = 60  # in one query, which keeps it well within Solr's limit on clauses
 SYNONYM_WEIGHT = 0.7  # what was typed comes first
-PAIR_WEIGHT = 0.2  # of two words found side by side, as they were typed
+PAIR_WEIGHT = 0.1  # of two words found side by side, as they were typed
 CAPTION_WEIGHT = 1.0
 NUMBER_SCORE = 1000.0  # far above any score of words
 SHORT_QUERY = 6  # terms; a longer one has words enough without their other spellings

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-# How much a word counts in each text field of the index.
-FIELD_WEIGHTS = {"heading": 1.5, "text": 1.0, "captions": 1.0}
+# How much a word counts in each text field. A heading needs no more: it is short, and adds to the text's score.
+FIELD_WEIGHTS = {"heading": 1.0, "text": 1.0, "captions": 1.0}
 USUAL_FIELDS = ("heading", "text")
 
 

@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.errors import Refusal
+from portal.pipeline import catch_up
 from search.meaning.embedding import embed_pending
 from search.query.synonym_files import Rule, rules_in
 from search.results import search
@@ -136,6 +137,7 @@ def test_meaning_finds_other_words_and_obeys_filters(either_engine, model):
     add_manual("Habitat", "# 1 Barriers\nMigrating fish cannot pass a dam or a perched pipe in a river.")
     assert titles("keep fish moving under the road") == []
     embed_pending()
+    catch_up()
     results = find("keep fish moving under the road")
     assert {hit.title for hit in results.hits} == {"Stream crossings", "Barriers"}
     assert counts(results) == {"Culvert": 1, "Hydraulics": 1, "Habitat": 1}
