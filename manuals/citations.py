@@ -14,7 +14,7 @@ _KINDS = {
     **{word: word for word in ("chapter", "table", "exhibit")},
 }
 _WORD = r"(?i:(?:(?:sub)?section|article|item|chapter|table|figure|exhibit)s?|appendi(?:x|ces)|(?:sec|fig)s?\.)|§§?"
-_NUMBER = r"(?:[A-Z]{1,2}[-.]?)?\d+(?:[-‐‑–.]\d+)*[a-z]?(?:\(\w{1,3}\))*(?![\w%])|(?:[IVX]+|[A-Z])\b(?![-.]\w|['’])"
+_NUMBER = r"(?:[A-Z]{1,2}[-.]?)?\d+(?:[-‐‑–.]\d+)*+[A-Za-z]?(?:\(\w{1,3}\)| \((?:SI|CU|US)\))*(?![\w%])|(?:[IVX]+|[A-Z])\b(?![-.]\w|['’])"
 _REFERENCE = re.compile(rf"(?<!\w)(?P<word>{_WORD})(?:(?<=[§.])[ \xa0]?|[ \xa0])(?P<number>{_NUMBER})")
 _ANOTHER = re.compile(rf"(?:,? (?:and|or|through|to)|,) (?P<number>{_NUMBER})")
 _CHAPTER_BEFORE = re.compile(rf"[Cc]hapter (?P<number>{_NUMBER}),? $")
@@ -27,6 +27,8 @@ _NAME_BEFORE = re.compile(
 _NAME_AFTER = re.compile(
     r" (?:of|in) (?:the )?(?:\d{4} )?(?!Chapter|Section|Appendix|Part|Table|Figure)(?=[A-Z])| (?=RCW|CFR|WAC|U\.?S\.?C)"
 )
+_PART = re.compile(r"(?:(?<=\d)[a-z]|\(\w+\))$")
+_CROSS_SECTION = re.compile(r"(?:[Cc]ross[- ][Ss]|\b(?:at|between) s)ections? \w$")  # of a channel or a beam
 _HEADING_NUMBER = re.compile(r"(?:(?P<word>[A-Za-z]{4,}) )?(?P<number>\S+)")
 
 
@@ -40,12 +42,20 @@ class Citation:
 
 
 def normal(number: str) -> str:
-    return re.sub("[‐‑–]", "-", number.casefold())[:LONGEST_NUMBER]
+    return re.sub("[‐‑–]", "-", number.casefold().replace(" (", "("))[:LONGEST_NUMBER]
+
+
+def with_wholes(number: str) -> list[str]:
+    """It, and then what it is a part of: "5.3a" is in figure 5.3, and "2.1(b)" in section 2.1."""
+    whole = _PART.sub("", number)
+    return [number] if whole == number else [number, *with_wholes(whole)]
 
 
 def citations_in(text: str) -> Iterator[tuple[int, int, Citation]]:
     """Each with its span. A caption's own label is found too."""
     for found in _REFERENCE.finditer(text):
+        if _CROSS_SECTION.search(text, max(0, found.start() - CONTEXT), found.end()):
+            continue
         word = found["word"].casefold().rstrip(".")
         kind = _KINDS.get(word) or _KINDS[word[:-1]]
         spans = [(found.start(), found.end(), found["number"])]

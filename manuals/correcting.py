@@ -133,6 +133,8 @@ def delete_section(section: Section, user: User | None, reason: str = "") -> Non
     if len(doomed) == section.edition.sections.count():
         raise Refusal("That is all there is in this edition. Delete the manual, or take the edition back, instead.")
     _note(section, Edit.Kind.DELETED, user, reason, snapshot(section), {})
+    texts = {f"{it.item.key_id} {it}": it.item.text for it in doomed}  # they have no page left to show a history on
+    record(user, section.edition.manual, f"Kept the text of the deleted “{section}”", texts)
     details = {"edition": section.edition, "kind": Edit.Kind.DELETED_WITH_PARENT, "who": name_of(user)}
     Edit.objects.bulk_create(Edit(key_id=it.item.key_id, before=snapshot(it), **details) for it in doomed[1:])
     delete_items(it.pk for it in doomed)

@@ -78,10 +78,21 @@ def matched(draft: Edition, new: list[Candidate], old: list[Candidate]) -> Match
     return match([section.likeness for section in new], [section.likeness for section in old], decided)
 
 
+def _keys_from_later(draft: Edition, new: list[Candidate], earlier: Container[str]) -> dict[int, str]:
+    """An edition that comes between two may have sections that, until now, began in the later one."""
+    following = None if draft.partial else draft.manual.published_editions.filter(rank__gt=draft.rank).last()
+    if following is None or following == draft.base:
+        return {}
+    later = candidates(following.sections.all())
+    pairs = match([section.likeness for section in new], [section.likeness for section in later]).pairs
+    return {index: later[at].key for index, at in pairs.items() if later[at].key not in earlier}
+
+
 def choose_keys(draft: Edition, new: list[Candidate], old: list[Candidate]) -> list[str]:
-    pairs = matched(draft, new, old).pairs
+    known = {index: old[at].key for index, at in matched(draft, new, old).pairs.items()}
+    known = _keys_from_later(draft, new, {section.key for section in old}) | known
     elsewhere = Item.objects.exclude(collection=draft.collection_id)
-    taken = {section.key for section in old}
+    taken = {section.key for section in old} | set(known.values())
     while True:
         # A section keeps a key of its own, which people may have used while it was published.
         fresh = {
@@ -89,13 +100,13 @@ def choose_keys(draft: Edition, new: list[Candidate], old: list[Candidate]) -> l
             if section.key and section.key not in taken
             else new_key(draft.manual.title, section.origin, taken)
             for index, section in enumerate(new)
-            if index not in pairs
+            if index not in known
         }
         in_use = set(elsewhere.filter(key__in=fresh.values()).values_list("key", flat=True))
         if not in_use:
             break
         taken |= in_use
-    keys = [old[pairs[index]].key if index in pairs else fresh[index] for index in range(len(new))]
+    keys = [known.get(index) or fresh[index] for index in range(len(new))]
     Key.objects.bulk_create([Key(key) for key in fresh.values()], BATCH, ignore_conflicts=True)
     return keys
 

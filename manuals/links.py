@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from html import unescape
 from typing import NamedTuple
 
@@ -11,12 +11,17 @@ from django.db.models import Q
 
 from core.pending import lock_items
 from core.text.words import fold, words
-from manuals.citations import Citation, caption_anchor, citations_in, fragment, heading_anchors, normal
+from manuals.citations import Citation, caption_anchor, citations_in, fragment, heading_anchors, normal, with_wholes
 from manuals.models import Anchor, Edition, Reference, Section
 from manuals.structure import BATCH
 
-CAPTION = re.compile(r'<(?:p class="caption"|figcaption|caption)>(.*?)</(?:p|figcaption|caption)>', re.DOTALL)
+# Or a plain paragraph that starts as only a caption does: "Table 6.7(SI). Runoff".
+_PLAIN_CAPTION = r"p(?=>(?:<strong>)?(?:Table|Figure|Exhibit) [\w.()-]{1,20}[.:] [A-Z])"
+CAPTION = re.compile(
+    rf'<(?:p class="caption"|figcaption|caption|{_PLAIN_CAPTION})>(.*?)</(?:p|figcaption|caption)>', re.DOTALL
+)
 MOST_REFERRERS = 50
+MOST_REFERENCES = 1000  # looked at to find those, so that a chapter that everything cites opens quickly too
 
 
 def caption_label(html: str) -> tuple[str, str] | None:
@@ -34,6 +39,7 @@ def find_links(item_ids: Sequence[int]) -> tuple[list[Anchor], list[Reference]]:
         own = heading_anchors(number, depth).union(filter(None, map(caption_label, CAPTION.findall(html))))
         anchors += [Anchor(item_id=item, kind=kind, number=bare) for kind, bare in own]
         cited = {it for _, _, it in citations_in(text) if (it.kind, it.number) not in own or it.before or it.after}
+        cited = {replace(it, number=number) for it in cited for number in with_wholes(it.number)}
         references += [Reference(item_id=item, **asdict(citation)) for citation in cited]
     return anchors, references
 
@@ -89,7 +95,9 @@ class Resolver:
 
     def load(self, citations: Iterable[Citation]) -> None:
         """One query, for all that `link` will be asked about."""
-        cited = {(self._edition_of(citation, self.edition.pk), citation.number) for citation in citations}
+        cited = {
+            (self._edition_of(it, self.edition.pk), number) for it in citations for number in with_wholes(it.number)
+        }
         collections = {self.editions[edition].collection_id for edition, _ in cited if edition}
         anchors = Anchor.objects.filter(number__in={number for _, number in cited}, item__collection__in=collections)
         for kind, number, *target in anchors.order_by("item__section__position").values_list(
@@ -100,7 +108,9 @@ class Resolver:
     def link(self, citation: Citation, origin: Target) -> Link | None:
         """None where it is in doubt: a wrong link is worse than none."""
         edition = self._edition_of(citation, origin.edition)
-        targets = self._targets.get((edition or 0, citation.kind, citation.number), [])
+        named = (it for it in with_wholes(citation.number) if (edition or 0, citation.kind, it) in self._targets)
+        number = next(named, "")
+        targets = self._targets.get((edition or 0, citation.kind, number), [])
         is_caption = citation.kind in ("table", "figure", "exhibit")
         if citation.chapter:
             targets = [it for it in targets if normal(it.chapter[1]).rpartition(" ")[2] == citation.chapter]
@@ -108,7 +118,7 @@ class Resolver:
             targets = [it for it in targets if it.chapter[0] == origin.chapter[0]]
         if not targets or (len(targets) > 1 and not is_caption):
             return None
-        return Link(targets[0], fragment(citation.kind, citation.number) * is_caption)
+        return Link(targets[0], fragment(citation.kind, number) * is_caption)
 
     def referrers(self, section: Target) -> list[Target]:
         """The sections that refer to this one, or to a table or figure in it."""
@@ -119,7 +129,9 @@ class Resolver:
         )
         columns = ("kind", "number", "chapter", "before", "after")
         rows = references.exclude(item=section.id).order_by("item__section__edition", "item__section__position")
-        found = [(Citation(*row[:5]), Target(*row[5:])) for row in rows.values_list(*columns, *_TARGET)]
+        found = [
+            (Citation(*row[:5]), Target(*row[5:])) for row in rows.values_list(*columns, *_TARGET)[:MOST_REFERENCES]
+        ]
         self._targets.clear()
         self.load(citation for citation, _ in found)
         links = ((origin, self.link(citation, origin)) for citation, origin in found)

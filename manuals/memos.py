@@ -34,7 +34,8 @@ def memos_for(edition: Edition) -> QuerySet[Memo]:
     """Those that amend it: issued for it or an earlier one, and not yet incorporated."""
     whole = edition.base if edition.partial and edition.base else edition
     issued = Memo.objects.filter(edition__manual=whole.manual_id, edition__rank__lte=whole.rank)
-    return issued.exclude(edition__collection__status="draft").exclude(incorporated_in__rank__lte=whole.rank)
+    incorporating = edition.manual.published_editions.filter(rank__lte=whole.rank)
+    return issued.exclude(edition__collection__status="draft").exclude(incorporated_in__in=incorporating)
 
 
 def amendments_of(keys: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -9,7 +9,7 @@ from core.attachments import attached_to
 from core.errors import Refusal
 from core.history import record
 from core.models import Collection
-from manuals.carrying import carry_edits
+from manuals.carrying import carry_edits, plan_carrying
 from manuals.changes import changes_between
 from manuals.chapters import Chapter, arranged
 from manuals.editing import delete_manual, delete_sources
@@ -135,6 +135,8 @@ def _take_back_chapters(publication: Publication, edition: Edition) -> Edition:
     transfer(order_of(publication.earlier.sections.all()), edition)
     put_in_order(edition, publication.order)
     publication.earlier.collection.delete()
+    edition.edits.filter(when__gt=publication.when, key__in=draft.collection.items.values("key")).update(edition=draft)
+    edition.reviews.filter(edit__in=[it.edit for it in plan_carrying(draft) if it.obstacle]).update(edition=draft)
     return draft
 
 

@@ -13,6 +13,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 
 from core.admin import admin_page, signed_in
+from core.attachments import attached_to
 from core.errors import Refusal
 from manuals.admin.librarians import ForLibrarians
 from manuals.admin.rich_text import RichText
@@ -152,6 +153,8 @@ class SectionAdmin(ForLibrarians):
 
         below = section.with_subsections().count() - 1
         note = f"This deletes it from the {section.edition.label}" + (f", and the {below} below it." if below else ".")
+        if attached := attached_to(list(section.with_subsections().values_list("item__key", flat=True))):
+            note += f" These will no longer apply there: {'; '.join(it for some in attached.values() for it in some)}."
         return self._form_page(request, section, form, delete, title=f"Delete {section}", button="Delete", note=note)
 
     def history(self, request: HttpRequest, section: Section) -> HttpResponse:

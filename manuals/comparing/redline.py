@@ -18,6 +18,8 @@ _SOURCE_LINKS = re.compile(r'<p class="source">.*?</p>', re.DOTALL)
 _BLOCK_END = re.compile(r"</(?:p|li|div|pre|dd|dt|figure|aside|blockquote)>|<br>")
 _VOID = ("<br", "<hr", "<img")
 _CROP = re.compile(r'src="[^"]*page-\d')
+_PAGE = re.compile(r" on page \d+$")
+_CAPTION = re.compile(r"<caption>(.*?)</caption>", re.DOTALL)
 
 Change = tuple[int, int, int, int]  # the range of the old, and of the new
 
@@ -100,7 +102,8 @@ def _rest_of(tag: str, pieces: Iterator[str]) -> str:
 def _picture_key(tag: str) -> str:
     """A crop's name changes with its page, so it is known by its words."""
     found = re.search(r'alt="([^"]*)"' if _CROP.search(tag) else r'src="[^"]*/([^"/]*)"', tag)
-    return "<img>" + "".join(map(plain, TOKEN.findall(found[1] if found else "")))
+    words = _PAGE.sub("", found[1]) if found else ""
+    return "<img>" + "".join(map(plain, TOKEN.findall(words)))
 
 
 def _changes(old: Sequence[Token], new: Sequence[Token]) -> list[Change]:
@@ -207,13 +210,20 @@ def _table(old: str, new: str) -> str:
         html += [f"<tr>{''.join(_cell(cell, cell[1]) for cell in row)}</tr>" for row in after[j:j1]]
         html += [_row(theirs, ours) for theirs, ours in _paired(before[i1:i2], after[j1:j2])]
         j = j2
-    caption = re.search(r"<caption>.*?</caption>", new or old, re.DOTALL)
-    return f"<table>{caption[0] if caption else ''}{''.join(html)}</table>"
+    captions = [found[1] if (found := _CAPTION.search(side)) else "" for side in (old, new)]
+    caption = f"<caption>{redline(*captions)}</caption>" * any(captions)
+    return f"<table>{caption}{''.join(html)}</table>"
+
+
+def _name(row: list[Cell]) -> str:
+    """Its first cell or, after a serial number that an added row would shift, the words in its second."""
+    first, second = [*(_wording(cell).strip() for cell in row[:2]), "", ""][:2]
+    return "".join(filter(str.isalnum, second)) if first.isdecimal() and second[:1].isalpha() else first
 
 
 def _paired(old: list[list[Cell]], new: list[list[Cell]]) -> Iterator[tuple[list[Cell], list[Cell]]]:
     """Changed rows are the same row if they start alike or, where no row came or went, by their places."""
-    starts = [[_wording(row[0]) if row else "" for row in side] for side in (old, new)]
+    starts = [list(map(_name, side)) for side in (old, new)]
     i = j = 0
     for i1, i2, j1, j2 in [*_differences(*starts), (len(old), len(old), len(new), len(new))]:
         yield from zip(old[i:i1], new[j:j1], strict=True)

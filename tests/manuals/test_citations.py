@@ -10,6 +10,9 @@ from tests.fixtures.library import add_manual, section
         ("See Section 6-2.1.", ["section 6-2.1"]),
         ("in Tables 4-3 and 4–4, and figure B.1", ["table 4-3", "table 4-4", "figure b.1"]),
         ("§ 1610.03(2) and Appendix C", ["section 1610.03(2)", "appendix c"]),
+        ("Figures 9.21A and 9.21B, Table 4.24 (SI)", ["figure 9.21a", "figure 9.21b", "table 4.24(si)"]),
+        ("Figure 3-1for and Section 4.2nd are not cut short", []),
+        ("The head at section 1 and cross-section 2, as in section 3", ["section 3"]),
         ("Table 3, 12 inches", ["table 3"]),
         ("A section is a part. The table 10% of it. This section I think", ["section i"]),
     ],
@@ -47,3 +50,12 @@ def test_numbers_that_start_afresh_are_resolved_within_their_chapter(site, clien
     add_manual("Bridges", "# 7 Decks\nSee Section 1 and Chapter 8, Section 1.\n## 1 Slabs\n# 8 Piers\n## 1 Caps")
     targets = [link.partition('"')[0] for link in links(client, "Decks")]
     assert targets == [section(title).get_absolute_url() for title in ("Slabs", "Piers", "Caps")]
+
+
+def test_a_part_of_a_figure_or_table_leads_to_the_whole(site, client):
+    text = "# 1 Policy\nSee Figure 5.3a and Table 6.7(SI).\n# 2 Rain\nFigure 5.3. Storms\n# 3 Runoff\nTable 6.7(SI). Depths"
+    add_manual("Hydraulics", text)
+    rain, runoff = section("Rain").get_absolute_url(), section("Runoff").get_absolute_url()
+    assert links(client, "Policy") == [f'{rain}#figure-5.3">Figure 5.3a', f'{runoff}#table-6.7-si">Table 6.7(SI)']
+    page = client.get(rain).text
+    assert ['id="figure-5.3"' in page, "Referred to by" in page] == [True, True]

@@ -85,3 +85,18 @@ def test_a_redline_holds_both_texts_whole(old, new):
 
     html = redline(old, new)
     assert (words(html, without="del"), words(html, without="ins")) == (words(new), words(old))
+
+
+def test_a_change_in_a_table_s_caption_is_shown():
+    old, new = (table(["a"]).replace("<table>", f"<table><caption>In {unit}</caption>") for unit in ("feet", "meters"))
+    assert "<caption>In ~feet~ [meters]</caption>" in shown(old, new)
+
+
+def test_a_row_added_to_a_numbered_list_does_not_change_the_rows_below_it():
+    html = shown(table(["1", "Speed", "mph"]), table(["1", "Time", "s"], ["2", "Speed", "mph"]))
+    assert "<td>~*1*~ [*2*]</td><td>Speed</td><td>mph</td>" in html
+
+
+def test_a_picture_that_only_went_to_another_page_is_no_change():
+    old, new = (f'<img src="pictures/page-{n}-1-1-9-9-turn-0.png" alt="Picture on page {n}">' for n in (3, 4))
+    assert shown(old, new) == new
