@@ -14,7 +14,10 @@ _KINDS = {
     **{word: word for word in ("chapter", "table", "exhibit")},
 }
 _WORD = r"(?i:(?:(?:sub)?section|article|item|chapter|table|figure|exhibit)s?|appendi(?:x|ces)|(?:sec|fig)s?\.)|§§?"
-_NUMBER = r"(?:[A-Z]{1,2}[-.]?)?\d+(?:[-‐‑–.]\d+)*+[A-Za-z]?(?:\(\w{1,3}\)| \((?:SI|CU|US)\))*(?![\w%])|(?:[IVX]+|[A-Z])\b(?![-.]\w|['’])"
+_NUMBER = (
+    r"(?:[A-Z]{1,2}[-.]?)?\d+(?:[-‐‑–.]\d+)*+[A-Za-z]?(?:\(\w{1,3}\)| \((?:SI|CU|US)\))*(?![\w%])"
+    r"|(?:[IVX]+|[A-Z])\b(?![-.]\w|['’])"
+)
 _REFERENCE = re.compile(rf"(?<!\w)(?P<word>{_WORD})(?:(?<=[§.])[ \xa0]?|[ \xa0])(?P<number>{_NUMBER})")
 _ANOTHER = re.compile(rf"(?:,? (?:and|or|through|to)|,) (?P<number>{_NUMBER})")
 _CHAPTER_BEFORE = re.compile(rf"[Cc]hapter (?P<number>{_NUMBER}),? $")

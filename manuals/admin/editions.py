@@ -45,7 +45,8 @@ class EditionAdmin(ForLibrarians):
         describe_edition(obj, signed_in(request), form.cleaned_data["in_force"])
 
     def history_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
-        return redirect("admin:manuals_manual_history", get_object_or_404(Edition, pk=object_id).manual_id)
+        edition = get_object_or_404(self.get_queryset(request), pk=object_id if object_id.isdecimal() else None)
+        return redirect("admin:manuals_manual_history", edition.manual_id)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.take_back_view)

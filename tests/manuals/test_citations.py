@@ -53,8 +53,8 @@ def test_numbers_that_start_afresh_are_resolved_within_their_chapter(site, clien
 
 
 def test_a_part_of_a_figure_or_table_leads_to_the_whole(site, client):
-    text = "# 1 Policy\nSee Figure 5.3a and Table 6.7(SI).\n# 2 Rain\nFigure 5.3. Storms\n# 3 Runoff\nTable 6.7(SI). Depths"
-    add_manual("Hydraulics", text)
+    text = "# 1 Policy\nSee Figure 5.3a and Table 6.7(SI).\n# 2 Rain\nFigure 5.3. Storms\n"
+    add_manual("Hydraulics", text + "# 3 Runoff\nTable 6.7(SI). Depths")
     rain, runoff = section("Rain").get_absolute_url(), section("Runoff").get_absolute_url()
     assert links(client, "Policy") == [f'{rain}#figure-5.3">Figure 5.3a', f'{runoff}#table-6.7-si">Table 6.7(SI)']
     page = client.get(rain).text

@@ -197,3 +197,7 @@ def test_policy_is_a_facet_and_a_chapter_can_be_searched(either_engine):
     found = counts(find("culvert", authority=["policy"]))
     assert (found["Agency policy"], found["Reference"], "Handbook" in found) == (3, 1, False)
     assert set(titles("culvert", within=[section("Planning").item.key_id])) == {"Planning", "Stakes"}
+
+
+def test_the_history_of_an_edition_that_is_not_there_is_not_found(site, admin_client):
+    assert admin_client.get("/admin/manuals/edition/x/history/").status_code == 404
