@@ -10,7 +10,8 @@ from django.db import transaction
 from core.errors import Refusal
 from core.history import record
 from core.jobs.attempt import Attempt
-from core.models import HistoryEntry, Pending
+from core.models import HistoryEntry
+from core.pending import owed_by_pipeline
 from search.models.usage import ExpectedSection, Outcome, ScoringRun, SearchTest
 from search.results import search
 from search.state import SearchState
@@ -66,7 +67,7 @@ def expectations_of(keys: Collection[str]) -> Iterator[tuple[str, str]]:
 def run_scoring(attempt: Attempt) -> bool:
     tests = list(SearchTest.objects.prefetch_related("sections"))
     # A half-made index would show as a loss. The pipeline wakes this job again when it has caught up.
-    if not tests or Pending.objects.exists():
+    if not tests or owed_by_pipeline().exists():
         return False
     cause = HistoryEntry.objects.order_by("pk").last()
     outcomes = {}
