@@ -49,6 +49,17 @@ def query(chance: random.Random) -> str:
     return " ".join(WORDS[int(10 ** chance.uniform(1.5, 3.7))] for _ in range(chance.randint(1, 2)))
 
 
+def unfinished(chance: random.Random) -> str:
+    typed = query(chance)
+    return typed[: chance.randint(2, len(typed))]
+
+
+def misspelt(chance: random.Random) -> str:
+    word = chance.choice(WORDS[1000:5000])
+    at = chance.randrange(1, len(word))
+    return f"{word[:at]}x{word[at + 1 :]}"
+
+
 def _terms() -> list[Term]:
     """Labels have two words, and every third concept has a synonym."""
     names = distinct(lambda chance: " ".join(chance.sample(WORDS[200:5000], 2)), 2 * len(FACETS) * sum(LEVELS), "terms")
@@ -81,7 +92,7 @@ class _Zipf:
         self.shares = np.cumsum(1 / np.arange(1, len(texts) + 1))
 
     def draw(self, chance: np.random.Generator, count: int) -> np.ndarray:
-        return self.texts[np.searchsorted(self.shares, chance.random(count) * self.shares[-1])]
+        return np.asarray(self.texts[np.searchsorted(self.shares, chance.random(count) * self.shares[-1])])
 
 
 _WORDS = _Zipf(WORDS)

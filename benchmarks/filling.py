@@ -1,34 +1,34 @@
-"""The steps that run inside a generated site: `python -m benchmarks.filling STEP [ARGUMENT]`. Each prints JSON."""
+"""The steps that run inside a generated site. step.py starts them."""
 
+import gc
 import json
-import os
-import sys
 import time
-from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
-import django
+import numpy as np
+from django.db import connection, transaction
+from haystack import connections
 
-os.environ["DJANGO_SETTINGS_MODULE"] = "portal.settings"
-django.setup()
-
-from django.db import connection, transaction  # noqa: E402
-from haystack import connections  # noqa: E402
-
-from benchmarks import corpus  # noqa: E402
-from core import pending  # noqa: E402
-from core.models import Item, Pending  # noqa: E402
-from manuals.drafting import Destination  # noqa: E402
-from manuals.importing import store_files  # noqa: E402
-from manuals.models import Manual, Section, SourceFile  # noqa: E402
-from manuals.sections import OutlinedFile  # noqa: E402
-from ontology.revisions import current_graph  # noqa: E402
-from portal import background, pipeline  # noqa: E402
-from tagging.decisions import concepts_of  # noqa: E402
+from benchmarks import corpus
+from core import pending
+from core.models import Item, Pending
+from manuals.drafting import Destination
+from manuals.importing import store_files
+from manuals.models import Manual, Section, SourceFile
+from manuals.sections import OutlinedFile
+from ontology.revisions import current_graph
+from portal import background, pipeline
+from search import indexing
+from search.meaning import embedding, encoder, model_files
+from search.meaning.packing import DIMENSIONS
+from search.meaning.vectors import store_vectors
+from search.query.interpreting import interpret
+from tagging.decisions import concepts_of
 
 BATCH = 2000
+VECTORS_AT_ONCE = 50_000
+NEIGHBOURS = 50  # of a query, that have its words; as many again do not
 
 
 def grow(sections: str) -> int:
@@ -36,6 +36,7 @@ def grow(sections: str) -> int:
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA synchronous=OFF")  # this step is not timed, and its data can be made again
         cursor.execute("PRAGMA cache_size=-1000000")
+    gc.set_threshold(100_000)
     starts = range(Item.objects.count(), int(sections), corpus.SECTIONS_IN_A_MANUAL)
     for number, start in enumerate(starts, start=Manual.objects.count()):
         document = corpus.manual(number, min(corpus.SECTIONS_IN_A_MANUAL, int(sections) - start))
@@ -86,6 +87,29 @@ def export(path: str) -> None:
                 print(json.dumps(row), file=file)
 
 
+def give_vectors(*queries: str) -> None:
+    """Random ones would be near no query, which would spare search most of its work. So each gets some neighbours."""
+    model, chance = encoder.load(model_files.folder()), np.random.default_rng(0)
+    meanings = {query: model.query(query) for query in queries}
+
+    def noise(count: int) -> np.ndarray:
+        """Each is of about length 1."""
+        return chance.normal(scale=DIMENSIONS**-0.5, size=(count, DIMENSIONS))
+
+    lacking = sorted(set(embedding.owed().values_list("item_id", flat=True)))
+    for start in range(0, len(lacking), VECTORS_AT_ONCE):
+        some = lacking[start : start + VECTORS_AT_ONCE]
+        store_vectors(dict(zip(some, noise(len(some)), strict=True)))
+    items = np.array(Item.objects.values_list("pk", flat=True))
+    near: dict[int, np.ndarray] = {}
+    for query, meaning in meanings.items():
+        with_words = list(indexing.items_matching([interpret(query).tree()]))
+        for few, spread in (chance.choice(items, NEIGHBOURS), 1.2), (chance.permutation(with_words)[:NEIGHBOURS], 0.7):
+            near |= dict(zip(map(int, few), meaning + spread * noise(len(few)), strict=True))
+    store_vectors(near)
+    _finish_jobs()
+
+
 def section_urls(count: str) -> list[str]:
     ids = list(Item.objects.values_list("pk", flat=True))
     sections = Section.objects.filter(pk__in=ids[:: max(1, len(ids) // int(count))]).select_related("item")
@@ -96,9 +120,3 @@ def _finish_jobs() -> None:
     """So that no server is at them while it is timed."""
     while background.run_next():
         pass
-
-
-STEPS: list[Callable[..., Any]] = [grow, index, export, section_urls]
-
-if __name__ == "__main__":
-    print(json.dumps({step.__name__: step for step in STEPS}[sys.argv[1]](*sys.argv[2:])))

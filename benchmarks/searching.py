@@ -3,6 +3,7 @@
 import os
 import random
 import re
+import subprocess
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -16,7 +17,7 @@ from benchmarks.cores import new_core
 from benchmarks.latency import Timing, time_pages
 from benchmarks.sites import ROOT, Site, print_table
 
-FILLING, BASELINE = "benchmarks.filling", "benchmarks.baseline"
+FILLING, BASELINE = "benchmarks.step", "benchmarks.baseline"
 OUR_CONF, BASELINE_CONF = ROOT / "search/backends/configset/conf", ROOT / "benchmarks/baseline/conf"
 SIDE_BY_SIDE_REQUESTS = 500
 REQUESTS = 200
@@ -99,13 +100,31 @@ def _our_pages(site: Site) -> dict[str, str]:
         "Results page with a filter": [f"/search/?q={query}&concept={concept}" for query, concept in filtered],
         "Browsing a concept": [f"/search/?concept={concept}" for concept in concepts],
         "`/api/search`": [f"/api/search?q={query}" for query in _queries(count, "api")],
+        "Autocomplete": [
+            f"/suggestions/?q={quote_plus(it)}" for it in corpus.distinct(corpus.unfinished, count, "typing")
+        ],
+        "Results page for a misspelt query": [
+            f"/search/?q={it}" for it in corpus.distinct(corpus.misspelt, count, "slips")
+        ],
         "Section page": site.step(FILLING, "section_urls", count),
         "Home page": ["/"] * count,
     }
     with site.serving() as port:
         figures = {name: str(time_pages([port], urls, WARM_UP)[0]) for name, urls in kinds.items()}
     command = median(site.timed("search", query, "--json") for query in corpus.distinct(corpus.query, 5, "command"))
-    return figures | {"`milepost search`": f"{command * 1000:.0f}"}
+    return figures | {"Results page, by meaning too": _by_meaning(site), "`milepost search`": f"{command * 1000:.0f}"}
+
+
+def _by_meaning(site: Site) -> str:
+    site = site.with_settings(MILEPOST_MODEL=str(site.home / "fetched-model"))
+    try:
+        site.timed("fetch_model", "--no-wait")
+    except subprocess.CalledProcessError:
+        return "skipped: the model could not be fetched"
+    queries = corpus.distinct(corpus.query, WARM_UP + REQUESTS, "results")
+    site.step(FILLING, "give_vectors", *queries)
+    with site.serving() as port:
+        return str(time_pages([port], [f"/search/?q={quote_plus(query)}" for query in queries], WARM_UP)[0])
 
 
 def _queries(count: int, seed: str) -> list[str]:

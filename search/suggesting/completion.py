@@ -41,7 +41,8 @@ def concepts_for(typed: str, user: Visitor) -> list[Suggestion]:
         fitting.sort(key=lambda pair: pair[0] not in used)
     for concept, label in fitting[:MOST_CONCEPTS]:
         node = graph.nodes[concept]
-        name = label if label == node.label else f"{node.label} ({label})"
+        explains_itself = LabelFinder([(concept, node.label)]).starting(typed)
+        name = node.label if explains_itself else f"{node.label} ({label})"
         state = SearchState.of("", {"concept": [node.slug]})
         suggestions.append(
             Suggestion(name, graph.facets.get(node.facet, ""), f"{reverse('search')}?{state.query_string}")

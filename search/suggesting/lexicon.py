@@ -23,6 +23,10 @@ def note_changed(item_ids: Iterable[int]) -> None:
     CollectionWords.objects.filter(pk__in=collections).update(edits=F("edits") + 1)
 
 
+def is_behind() -> bool:
+    return bool(_outdated())
+
+
 def catch_up() -> None:
     """For a command, which may have no server to do this after it."""
     wake(KIND)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extract
 
-from core.text.words import fold, stem, words
+from core.text.words import LONGEST_WORD, fold, stem, words
 
 SHORTEST_CORRECTED = 4  # letters; a shorter word is one slip away from too many others
 SHORTEST_WITH_TWO_SLIPS = 7
@@ -21,7 +21,8 @@ def count_words(texts: Iterable[str]) -> Counter[str]:
         chunks.update(text.split())
     counts = Counter[str]()
     for chunk, count in chunks.items():  # splitting each distinct chunk once is several times quicker
-        for word in map(fold, words(chunk)):
+        bare = chunk.rstrip(".,").lower()
+        for word in [bare[:LONGEST_WORD]] if bare.isascii() and bare.isalpha() else map(fold, words(chunk)):
             if word.isalpha():
                 counts[word] += count
     return counts

@@ -38,9 +38,10 @@ def test_a_concept_leads_to_its_filter_and_a_title_to_its_section(either_engine,
 
 
 def test_a_synonym_is_shown_beside_the_preferred_label(either_engine, suggest):
-    add_concept("Barrel", "Conduit")
+    add_concept("Barrel", "Conduit", "Bar")
     add_manual("Hydraulics", TEXT)
     assert labels(suggest("cond")) == ["Barrel (Conduit)"]
+    assert labels(suggest("bar")) == ["Barrel"]
 
 
 def test_unused_concepts_do_not_crowd_out_one_that_is_in_a_manual(site, suggest):

@@ -72,7 +72,9 @@ def test_the_words_of_a_draft_are_offered_only_once_it_is_published(drainage):
     lexicon.catch_up()
     assert corrected("gantrees") is None
     publish_edition(Edition.objects.get(manual=manual), None)
+    assert lexicon.is_behind()
     lexicon.catch_up()
+    assert not lexicon.is_behind()
     assert corrected("gantrees") == "gantries"
 
 
