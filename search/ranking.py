@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from core.models import Item
-from core.text.words import stemmed
+from core.text.words import stemmed, stems
 from search.backends.base import Response
 from search.meaning.neighbours import neighbours
 from search.query.interpreting import Interpretation
@@ -18,10 +18,10 @@ LEAST_WORDS = 2  # that a result has then
 
 FEEDBACK_SECTIONS = 8
 FEEDBACK_WORDS = 20
-FEEDBACK_WEIGHT = 1.0  # of the added words together, against the typed ones
+FEEDBACK_WEIGHT = 1.5  # of the added words together, against the typed ones
 FEEDBACK_LENGTH = 5000  # characters of each section
 CANDIDATES = 100  # by words and by meaning
-MEANING_WEIGHT = 1.0  # of the closest section, against the best score by words
+MEANING_WEIGHT = 1.5  # of the closest section, against the best score by words
 
 Probe = Callable[[Node, int], Response]  # searches what the visitor may see, with no filter, so that counts stay exact
 
@@ -61,7 +61,7 @@ def plan(
 
 def _by_meaning(reading: Interpretation, collections: Sequence[int], best_score: float) -> dict[int, float]:
     """Scores on the scale of the words'. None where phrases or identifiers were typed, as those must be there."""
-    if not reading.wanted or any(it.exact and not it.names_manual for it in reading.wanted):
+    if set(stems(reading.prose)) <= STOP_WORDS or any(it.exact and not it.names_manual for it in reading.wanted):
         return {}
     found = neighbours(reading.prose, collections, CANDIDATES)
     if not found:

@@ -91,7 +91,9 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
 
 def _respelt(request: HttpRequest, found: Results) -> SearchState | None:
     """Only if this visitor would find something by it, so that it gives away no word of what is hidden."""
-    if (found.count >= FEW_RESULTS and not found.loosened) or not (query := corrected(found.state.query)):
+    if not found.state.query or (found.count >= FEW_RESULTS and not found.loosened):
+        return None
+    if not (query := corrected(found.state.query)):
         return None
     new_words = " ".join(word for word in query.split() if word not in found.state.query.split()).replace('"', "")
     is_there = search(SearchState(new_words, exact=True), request.user, 0, whole_rail=False).count

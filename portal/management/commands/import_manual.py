@@ -23,6 +23,7 @@ from manuals.reading.tasks import read_file
 from manuals.sections import OutlinedFile, name_as_title
 from portal import pipeline
 from portal.management.base import MilepostCommand
+from search.suggesting import lexicon
 
 FIELDS = ("key", "number", "title", "depth", "page", "text", "html")
 COLUMNS = ("item__key", "number", "item__title", "depth", "page", "item__text", "html")
@@ -58,6 +59,7 @@ class Command(MilepostCommand):
             if self.summaries and not dry_run:
                 self.read_pictures(watcher, options["wait"])
                 pipeline.catch_up(watcher)
+                lexicon.catch_up()
         if json and self.summaries:
             self.write_json({"sections": self.sections, "warnings": self.warnings + failures, "removed": self.removed})
         elif not json:

@@ -3,6 +3,7 @@ from typing import Any
 from portal import pipeline
 from portal.management.base import MilepostCommand
 from search import indexing
+from search.suggesting import lexicon
 
 
 class Command(MilepostCommand):
@@ -13,4 +14,5 @@ class Command(MilepostCommand):
         pipeline.redo_everything()
         with self.progress_bar() as watcher:
             pipeline.catch_up(watcher)
+            lexicon.catch_up()
         self.stdout.write("The tags and the index have been rebuilt.")
