@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 
 from core.jobs.queue import wake_pipeline
 from core.models import Item, Pending
+from core.queries import insert_rows
 
 
 def owed_by_pipeline() -> QuerySet[Pending]:
@@ -14,8 +15,13 @@ def owed_by_pipeline() -> QuerySet[Pending]:
 
 def queue(stage: Pending.Stage, item_ids: Iterable[int]) -> None:
     """Call this in the transaction that makes the change."""
-    if Pending.objects.bulk_create([Pending(item_id=item_id, stage=stage) for item_id in item_ids], batch_size=5000):
+    if pass_on(stage, item_ids):
         wake_pipeline()
+
+
+def pass_on(stage: Pending.Stage, item_ids: Iterable[int]) -> int:
+    """For the pipeline itself, which needs no waking."""
+    return insert_rows(Pending, ["item_id", "stage"], [(item_id, stage.value) for item_id in item_ids])
 
 
 def queue_changed(item_ids: Collection[int]) -> None:

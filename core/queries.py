@@ -1,10 +1,10 @@
-"""Queries on the results page's path, where composing SQL would take several times as long as running it."""
+"""For the few paths on which the ORM's own work would take several times as long as the database's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from django.db import connection
-from django.db.models import QuerySet
+from django.db import connection, transaction
+from django.db.models import Model, QuerySet
 
 MOST_IDS = 100  # each length has its own SQL, so longer lists are not worth keeping it for
 
@@ -36,3 +36,12 @@ class Prepared:
             cursor.execute(sql, constants if ids is None else ids)
             rows = cursor.fetchall()
         return list(map(tuple, compiler.apply_converters(rows, converters))) if converters else rows
+
+
+def insert_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
+    """`bulk_create` without making objects. The values must be ready for the database. Returns how many there were."""
+    quote, values = connection.ops.quote_name, list(rows)
+    columns, places = ", ".join(map(quote, fields)), ", ".join(["%s"] * len(fields))
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})", values)
+    return len(values)

@@ -10,7 +10,6 @@ made meanwhile has a row of its own, and is never lost.
 """
 
 import logging
-from collections.abc import Iterable
 from contextlib import suppress
 
 from django.conf import settings
@@ -74,7 +73,7 @@ def widen(attempt: Attempt) -> None:
         # The concepts' ids find what counts under them by way of a narrower concept.
         items |= indexing.items_matching([OneOf("concepts", concepts), *might_be_tagged(labels)])
     with attempt.writing():
-        _pass_on(Stage.TAG, sorted(items))
+        pending.pass_on(Stage.TAG, sorted(items))
         for start in range(0, len(changes), 10_000):
             PendingConcept.objects.filter(pk__in=[change[0] for change in changes[start : start + 10_000]]).delete()
 
@@ -88,7 +87,7 @@ def tag(attempt: Attempt) -> None:
     with attempt.writing():
         if current_revision() == graph.revision:  # or else the batch stays pending, and is done again
             store_tags(findings)
-            _pass_on(Stage.INDEX, items)
+            pending.pass_on(Stage.INDEX, items)
             Pending.objects.filter(pk__in=rows).delete()
 
 
@@ -119,10 +118,6 @@ def _next_batch(stage: Stage, size: int) -> tuple[list[int], list[int]]:
     """The newest first, so that a small edit does not wait behind a large import."""
     rows = dict(Pending.objects.filter(stage=stage).order_by("-pk").values_list("pk", "item_id")[:size])
     return list(rows), sorted(set(rows.values()))
-
-
-def _pass_on(stage: Stage, items: Iterable[int]) -> None:
-    Pending.objects.bulk_create([Pending(item_id=item, stage=stage) for item in items], batch_size=5000)
 
 
 def has_work() -> bool:

@@ -1,10 +1,12 @@
 """Working out the tags of items, and storing them."""
 
+import json
 from collections.abc import Iterable
 from functools import lru_cache
 
 from core.models import Item
 from core.pending import lock_items
+from core.queries import insert_rows
 from ontology.graph import Graph
 from tagging.methods.evidence import Finding, find_by_phrases
 from tagging.methods.phrases import PhraseMatcher
@@ -26,15 +28,10 @@ def store_tags(findings: dict[int, list[Finding]]) -> None:
     """Replace the items' tags. Call this in a transaction."""
     items = lock_items(findings)
     Tag.objects.filter(item__in=items).delete()
-    Tag.objects.bulk_create(
-        Tag(
-            item_id=item,
-            concept_id=finding.concept,
-            source=Tag.Source.PHRASE,
-            score=finding.score,
-            mentions=finding.mentions,
-            evidence=finding.passages,
-        )
+    source = Tag.Source.PHRASE.value
+    rows = (
+        (item, it.concept, source, it.score, it.mentions, json.dumps(it.passages))
         for item in items
-        for finding in findings[item]
+        for it in findings[item]
     )
+    insert_rows(Tag, ["item_id", "concept_id", "source", "score", "mentions", "evidence"], rows)

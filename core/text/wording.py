@@ -4,6 +4,8 @@ import hashlib
 import re
 import unicodedata
 
+from core.text.words import Memo
+
 # A number keeps its sign, point and commas, and a word its apostrophes and hyphens, even across the end of a line.
 TOKEN = re.compile(r"[^\W\d_]+(?:(?:['’]|[-‐‑\xad](?: (?!(?:and|or|to)\b))?)[^\W\d_]+)*|\d+(?:[.,]\d+)*|[^\s•◦▪■●·]")
 _EMPTY_CELL = re.compile(r"(?:^|(?<=\t))\t", re.MULTILINE)
@@ -19,8 +21,11 @@ def plain(token: str) -> str:
     return token
 
 
+_plain = Memo(plain).__getitem__
+
+
 def wording_hash(text: str) -> str:
     """The same for a text that was only reflowed, and empty for none. A value that changes column is a change."""
-    tokens = TOKEN.findall(_EMPTY_CELL.sub("∅", text))
-    wording = " ".join([token if token.isalnum() and token.isascii() else plain(token) for token in tokens])
+    tokens = TOKEN.findall(_EMPTY_CELL.sub("∅", text) if "\t" in text else text)
+    wording = " ".join(map(_plain, tokens))
     return hashlib.blake2b(wording.encode(), digest_size=16).hexdigest() if tokens else ""

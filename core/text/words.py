@@ -8,7 +8,7 @@ from collections.abc import Callable
 import Stemmer
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_LETTERS = rf"(?:[^\W_{_RAISED}][\u0300-\u036f\xad]*)+"
+_LETTERS = rf"[^\W_{_RAISED}]++(?:[\u0300-\u036f\xad]++[^\W_{_RAISED}]*+)*+"
 # A decimal point or an apostrophe does not end a word. Raised digits are a word of their own, so that
 # 10³ is not 103 and a footnote mark does not change the word before it.
 WORD = re.compile(rf"({_LETTERS}(?:(?:(?<=\d)\.(?=\d)|['’](?=[^\W\d])){_LETTERS})*|[{_RAISED}]+)")
@@ -33,7 +33,7 @@ _IRREGULAR_PLURALS = {
 }
 
 
-class _Memo(dict[str, str]):
+class Memo(dict[str, str]):
     """A function's results, looked up at the speed of a dict: this is the inner loop of tagging and indexing."""
 
     def __init__(self, function: Callable[[str], str]) -> None:
@@ -48,6 +48,8 @@ class _Memo(dict[str, str]):
 
 def fold(word: str) -> str:
     """Without case, accents, ligatures or a possessive ending."""
+    if word.isascii() and word.isalnum():
+        return word.lower()[:LONGEST_WORD]
     plain = unicodedata.normalize("NFKD", word).casefold().replace("’", "'").removesuffix("'s")
     return "".join(char for char in plain if char.isalnum() or char == ".")[:LONGEST_WORD]
 
@@ -73,9 +75,9 @@ def _stem(word: str) -> str:
 
 
 # Folded and singular. Tagging stops here, because stemming would confuse "bearing" with "bear".
-base_form = _Memo(_base_form).__getitem__
+base_form = Memo(_base_form).__getitem__
 # What search compares. Words with one base form have one stem, so the index can find whatever a label would tag.
-stem = _Memo(_stem).__getitem__
+stem = Memo(_stem).__getitem__
 
 
 def words(text: str) -> list[str]:
@@ -86,7 +88,7 @@ def stems(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(stem, words(text))))
 
 
-_stems_of_chunk = _Memo(lambda chunk: " ".join(stems(chunk))).__getitem__
+_stems_of_chunk = Memo(lambda it: stem(it) if it.isascii() and it.isalpha() else " ".join(stems(it))).__getitem__
 
 
 def stemmed(text: str) -> str:

@@ -41,6 +41,7 @@ def run_embedding(attempt: Attempt) -> bool:
     if _embed_batch(attempt):
         if owed().exists():
             return True
+        wake("score_tests")  # ranks have moved
         _clear_unused(attempt)  # only now, since a section that was waiting might have had a use for one
     return vectors.mend_file()
 
