@@ -1,5 +1,6 @@
 """The `milepost` command, which is also manage.py."""
 
+import io
 import os
 import signal
 import sys
@@ -10,6 +11,8 @@ _WITHOUT_SET_UP = {"help", "version", "check", "makemigrations", "migrate", "sho
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # also into a file on Windows, where ³ or “ may have no code
     import django
     from django.core.management import execute_from_command_line, get_commands
 

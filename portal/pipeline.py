@@ -34,7 +34,9 @@ from tagging.models import Tag
 log = logging.getLogger(__name__)
 
 TAG_BATCH = 500  # items, whose tags take well under a second to write
-INDEX_BATCH = 2000
+TAG_BATCHES = 4  # in a slice
+INDEX_BATCH = 10_000  # two seconds' work; each commit leaves a segment to be merged
+LINK_BATCH = 2000
 MANY_CONCEPTS = 200  # when more than this have changed, retagging everything is quicker than finding what to retag
 
 Stage = Pending.Stage
@@ -43,7 +45,7 @@ Stage = Pending.Stage
 def advance(attempt: Attempt) -> bool:
     """One slice: a batch for each stage."""
     widen(attempt)
-    for _ in range(INDEX_BATCH // TAG_BATCH):
+    for _ in range(TAG_BATCHES):
         tag(attempt)
     index(attempt)
     link(attempt)
@@ -105,7 +107,7 @@ def index(attempt: Attempt) -> None:
 
 
 def link(attempt: Attempt) -> None:
-    rows, items = _next_batch(Stage.LINK, INDEX_BATCH)
+    rows, items = _next_batch(Stage.LINK, LINK_BATCH)
     if rows:
         anchors, references = find_links(items)
         with attempt.writing():

@@ -44,14 +44,6 @@ class Hit:
     def url(self) -> str:
         return self.url_with("")
 
-    @property
-    def source(self) -> str:
-        return self.edition.manual.title + f" ({self.edition.year})" * bool(self.edition.year)
-
-    @property
-    def place(self) -> str:
-        return "".join(f" › {ancestor.number} {ancestor.title}" for ancestor in self.ancestors)
-
     def url_with(self, parameters: str) -> str:
         parameters = "&".join(filter(None, [f"edition={self.edition.pk}" * (not self.is_latest), parameters]))
         return (

@@ -48,7 +48,7 @@ def plan(
     if count < SEVERAL and scores:  # it was the filters that left nothing
         return Plan(strict)
     near = _by_meaning(reading, collections, max(scores.values(), default=1.0))
-    if tree is not strict and scores:
+    if count >= QUESTION and scores:  # two words of a shorter query are too weak a match to learn from
         together = {item: scores.get(item, 0) + near.get(item, 0) for item in (*scores, *near)}
         best = sorted(together.items(), key=lambda pair: -pair[1])[:FEEDBACK_SECTIONS]
         tree = AllOf((tree,), bonuses=_feedback(best, count))

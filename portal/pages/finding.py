@@ -4,7 +4,6 @@ import csv
 from collections.abc import Callable, Iterator
 from functools import wraps
 from html import unescape
-from urllib.parse import quote_plus
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,6 +15,7 @@ from core.errors import Refusal
 from core.text.words import fold
 from manuals.catalogue import catalogue_for
 from portal.pages.addresses import number_in
+from portal.pages.hits_html import hits_html, paging_html
 from portal.pages.rail_html import MOST, RailWriter
 from search.backends.base import SearchUnavailable
 from search.rail import Value
@@ -25,7 +25,6 @@ from search.suggesting.spelling import corrected
 from search.usage.counting import note_search
 from search.usage.visits import is_new_search
 
-NEAR_PAGES = 2  # numbered links on each side of the present page
 FEW_RESULTS = 3  # with fewer, the spelling is checked
 MOST_EXPORTED = 10_000
 
@@ -68,11 +67,10 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
         return redirect(f"{request.path}?{state.on_page(found.pages).query_string}")
     if state.query and state == SearchState(state.query) and is_new_search(request):
         note_search(state.query, found.count)
-    arrival = f"q={quote_plus(state.query)}" * bool(state.query)
     context = {
         "state": state,
         "results": found,
-        "hits": [(hit, hit.url_with(arrival)) for hit in found.hits],
+        "hits": hits_html(found),
         "rail": RailWriter(state).rail(found.facets),
         "chips": [(choice, state.without(choice.parameter, choice.value)) for choice in found.chosen],
         "resorted": state.but(in_manual_order=not state.in_manual_order),
@@ -82,7 +80,7 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
             (typed, [(it.name, it.name in state.senses, state.but(senses=(it.name,))) for it in senses])
             for typed, senses in found.reading.ambiguous
         ],
-        **_paging(found),
+        "paging": paging_html(found),
     }
     if not found.count:
         context |= _ways_out(request, found)
@@ -110,20 +108,6 @@ def _ways_out(request: HttpRequest, found: Results) -> dict[str, object]:
     nearby += [(f"“{word}” alone", SearchState(word)) for word in words if 1 < len(words) <= 4 and word.isalnum()]
     counted = [(name, it, search(it, request.user, 0, whole_rail=False).count) for name, it in nearby]
     return {"ways_out": [way for way in counted if way[2]]}
-
-
-def _paging(found: Results) -> dict[str, object]:
-    page, last, start = found.state.page, found.pages, found.state.but().query_string
-    near = range(max(1, page - NEAR_PAGES), min(last, page + NEAR_PAGES) + 1)
-    numbers: list[int] = []  # 0 is a gap
-    for number in sorted({1, *near, last}):
-        numbers += [0] * bool(numbers and numbers[-1] < number - 1) + [number]
-    return {
-        "page_url": f"?{start}&page=" if start else "?page=",
-        "pages": [(str(number or ""), number == page) for number in numbers] if last > 1 else [],
-        "previous": str(page - 1) * (page > 1),
-        "next": str(page + 1) * (page < last),
-    }
 
 
 @_searching

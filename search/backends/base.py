@@ -13,6 +13,7 @@ from core.errors import Refusal
 from search.query.interpreting import interpret
 from search.query.tree import AllOf, AnyOf, Node, OneOf
 
+PREPARED_AT_ONCE = 500  # documents; the engine indexes one lot while Python prepares the next
 ID_FIELDS = ("item", "collection", "concepts", "tops", "chapter", "within", "later", "contains")
 
 
@@ -54,20 +55,20 @@ class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
     def execute(self, request: Request) -> Response:
         raise NotImplementedError
 
-    def write(self, documents: Sequence[dict[str, Any]], removed: Sequence[int]) -> None:
-        """Add or replace some documents and remove others. Searches see the change when this returns."""
+    def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
+        """Replace these items by the documents, of which there may be fewer. Searches see that when this returns."""
         raise NotImplementedError
 
     def refresh(self, index: Any, item_ids: Sequence[int]) -> None:
         """Make the index agree with the database about these items, whether or not they still exist."""
-        documents = index.prepare_many(item_ids, with_vectors=self.holds_vectors)
-        self.write(documents, sorted(set(item_ids) - {document["item"] for document in documents}))
+        batches = (item_ids[start : start + PREPARED_AT_ONCE] for start in range(0, len(item_ids), PREPARED_AT_ONCE))
+        self.write(item_ids, (it for batch in batches for it in index.prepare_many(batch, self.holds_vectors)))
 
     def update(self, index: Any, iterable: Iterable[Any], commit: bool = True) -> None:
         self.refresh(index, [section.pk for section in iterable])
 
     def remove(self, obj_or_string: Any, commit: bool = True) -> None:
-        self.write([], [int(str(getattr(obj_or_string, "pk", obj_or_string)).rpartition(".")[2])])
+        self.write([int(str(getattr(obj_or_string, "pk", obj_or_string)).rpartition(".")[2])], [])
 
     def search(self, query_string: Node, **options: Any) -> dict[str, Any]:
         request = Request(

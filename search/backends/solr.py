@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
 import pysolr
@@ -26,12 +27,14 @@ class SolrBackend(TreeBackend):
         self.reader = pysolr.Solr(options["URL"], timeout=self.timeout)
         self.writer = pysolr.Solr(options["URL"], timeout=WRITE_TIMEOUT)
 
-    def write(self, documents: Sequence[dict[str, Any]], removed: Sequence[int]) -> None:
+    def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
+        removed, waiting = set(item_ids), iter(documents)
         with _talking_to_solr():
+            while batch := list(islice(waiting, self.batch_size)):
+                self.writer.add([{"id": str(document["item"]), **document} for document in batch], commit=False)
+                removed.difference_update(document["item"] for document in batch)
             if removed:
                 self.writer.delete(id=[str(item) for item in removed], commit=False)
-            if documents:
-                self.writer.add([{"id": str(document["item"]), **document} for document in documents], commit=False)
             # The transaction log makes the change durable, so it need only be made visible.
             self.writer.commit(softCommit=True)
 

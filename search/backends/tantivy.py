@@ -4,9 +4,9 @@ import logging
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +20,7 @@ from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keywor
 
 log = logging.getLogger(__name__)
 
-WRITER_MEMORY = 64_000_000
+WRITER_MEMORY = 128_000_000
 MOST_FACET_VALUES = 65_000  # tantivy's own limit. Counts are exact only if every value is asked for.
 
 
@@ -50,12 +50,13 @@ class TantivyBackend(TreeBackend):
     def __init__(self, connection_alias: str, **options: Any) -> None:
         super().__init__(connection_alias, **options)
         self.folder = Path(options["PATH"])
+        self.manifest = self.folder / "meta.json"  # replaced by each commit
         self.lock = FileLock(self.folder.with_suffix(".lock"))
 
     @contextmanager
     def _index(self) -> Iterator[tantivy.Index]:
         try:
-            if not (self.folder / "meta.json").exists():
+            if not self.manifest.exists():
                 with self.lock:
                     self.folder.mkdir(parents=True, exist_ok=True)
                     tantivy.Index(SCHEMA, str(self.folder))
@@ -66,12 +67,15 @@ class TantivyBackend(TreeBackend):
                 "The search index cannot be used. `milepost rebuild_index` mends a damaged one."
             ) from error
 
-    def write(self, documents: Sequence[dict[str, Any]], removed: Sequence[int]) -> None:
+    def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
         with self._index() as index, self.lock, index.writer(WRITER_MEMORY, 1) as writer:
-            for item in [*removed, *(document["item"] for document in documents)]:
-                writer.delete_documents_by_term("item", item)
-            for document in documents:
-                writer.add_document(tantivy.Document.from_dict(document, SCHEMA))
+            try:
+                writer.delete_documents_by_query(Query.term_set_query(SCHEMA, "item", item_ids))
+                for document in documents:
+                    writer.add_document(tantivy.Document.from_dict(document, SCHEMA))
+            except BaseException:
+                writer.rollback()  # or leaving the block would commit the half that was done
+                raise
 
     def clear(self, models: Any = None, commit: bool = True) -> None:
         """By deleting its files, which works on a damaged index too."""
@@ -81,11 +85,11 @@ class TantivyBackend(TreeBackend):
 
     def execute(self, request: Request) -> Response:
         with self._index() as index:
-            index.reload()
-            searcher = index.searcher()
-            compiled = _Compiler(searcher).query
-            words = compiled(request.query)
-            filters = [(narrowing.name, compiled(narrowing.condition)) for narrowing in request.filters]
+            written = self.manifest.stat()
+            compiler = _snapshot(index, written.st_ino, written.st_mtime_ns, written.st_ctime_ns)
+            searcher, words = compiler.searcher, compiler.query(request.query)
+            narrowing = [it for it in request.filters if not compiler.is_true_of_all(it.condition)]
+            filters = [(it.name, compiler.query(it.condition)) for it in narrowing]
 
             def filtered(without: str | None = None) -> Query:
                 applied = [query for name, query in filters if name != without]
@@ -123,8 +127,14 @@ def _counts(searcher: tantivy.Searcher, query: Query, fields: set[str]) -> dict[
 
 
 class _Compiler:
+    """For one state of the index."""
+
     def __init__(self, searcher: tantivy.Searcher) -> None:
         self.searcher = searcher
+        self.collections = frozenset(_counts(searcher, Query.all_query(), {"collection"})["collection"])
+
+    def is_true_of_all(self, node: Node) -> bool:
+        return isinstance(node, OneOf) and node.field == "collection" and self.collections <= set(node.ids)
 
     def query(self, node: Node) -> Query:
         return self._query(node) or Query.empty_query()
@@ -138,6 +148,9 @@ class _Compiler:
                 return _any([Query.regex_query(SCHEMA, name, re.escape(start) + ".*") for name in fields])
             case Keyword(token):
                 return Query.const_score_query(Query.term_query(SCHEMA, "keywords", token, "basic"), 0.0)
+            case OneOf("collection", ids) if 2 * len(self.collections.intersection(ids)) > len(self.collections):
+                # A set of terms costs as much as the documents that have them, so the smaller side is named.
+                return self._all(AllOf(excluded=(OneOf("collection", tuple(self.collections.difference(ids))),)))
             case OneOf(name, ids):
                 one = Query.term_query(SCHEMA, name, ids[0], "basic") if len(ids) == 1 else None
                 return Query.const_score_query(one or Query.term_set_query(SCHEMA, name, ids), 0.0)
@@ -168,6 +181,12 @@ class _Compiler:
         if len(stems) == 1:
             return Query.boost_query(Query.term_query(SCHEMA, name, stems[0], "freq"), FIELD_WEIGHTS[name])
         return Query.boost_query(Query.phrase_query(SCHEMA, name, list(stems)), FIELD_WEIGHTS[name])
+
+
+@lru_cache(maxsize=1)
+def _snapshot(index: tantivy.Index, *version: int) -> _Compiler:
+    index.reload()
+    return _Compiler(index.searcher())
 
 
 def _any(queries: Sequence[Query | None], least: int = 1) -> Query | None:

@@ -4,6 +4,7 @@ import socket
 
 import pytest
 from django.core.management import call_command
+from haystack import connections
 from haystack.query import SearchQuerySet
 
 from core.models import Collection
@@ -166,3 +167,13 @@ def test_a_damaged_embedded_index_is_an_error(site, tmp_path):
 def test_a_short_name_stands_for_its_manual(library):
     Manual.objects.filter(title="Roadside").update(short_names="HEC-22")
     assert titles("hec-22 swale") == titles("HEC 22") == titles("swale NOT scour") == ["Planting"]
+
+
+def test_a_write_that_fails_half_way_removes_nothing(library):
+    def documents():
+        raise RuntimeError("The database has gone.")
+        yield
+
+    with pytest.raises(RuntimeError):
+        connections["default"].get_backend().write(list(Section.objects.values_list("pk", flat=True)), documents())
+    assert find().count == 5

@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -192,3 +193,9 @@ def test_solrs_synonym_format_goes_in_and_out(site, admin_client):
     assert set(rules_in(admin_client.get("/admin/search/synonymrule/export/").text)) == set(rules_in(text))
     with pytest.raises(Refusal, match=r"Line 2 .*two terms"):
         rules_in("a, b\nlamp; light")
+
+
+def test_a_plain_wish_finds_the_samples_fish_passage_chapter(site, model):
+    call_command("load_samples")
+    embed_pending()
+    assert set(titles("keep fish moving under the road")[:2]) == {"Fish Passage", "Recognizing a Barrier"}
