@@ -66,7 +66,8 @@ class RailWriter:
         adding, slug = f"{self.results_url}{self.present}{facet.parameter}=", quote(value.slug)
         return (
             f'<a class="tick" rel="nofollow" href="{adding}{slug}">{words}</a>'
-            f'<a class="exclude" rel="nofollow" href="{adding}{EXCLUDING}{slug}" title="Exclude {label}"></a>'
+            f'<a class="exclude" rel="nofollow" href="{adding}{EXCLUDING}{slug}" title="Exclude" '
+            f'aria-label="Exclude {label}"></a>'
         )
 
     def _on_request(self, facet: RailFacet, parent: str, skip: int, summary: str, kind: str) -> str:

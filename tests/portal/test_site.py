@@ -93,4 +93,5 @@ def test_a_section_page_costs_the_same_in_a_long_manual(site, client):
             return client.get(url).text.count("<li>"), len(queries)
 
     add_concept("Culvert")
+    add_manual("Another", "# 1 In which related sections are looked for")
     assert cost("Short", 100) == cost("Long", 1000)

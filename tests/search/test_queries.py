@@ -118,7 +118,7 @@ def test_nothing_that_can_be_typed_is_an_error(library, pieces):
 
 def test_a_pasted_paragraph_is_no_error(library):
     assert find(
-        " ".join(f"right of way cfs{' word' + chr(97 + n % 26) * (n // 26 + 1)}" for n in range(40))[:1000]
+        " ".join(f"right of way gutter cfs{' word' + chr(97 + n % 26) * (n // 26 + 1)}" for n in range(40))[:1000]
     ).count
 
 
