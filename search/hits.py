@@ -60,7 +60,10 @@ def hits_for(item_ids: list[int], searched: list[Edition], catalogue: Catalogue,
     hits = {}
     for item, key, number, title, text, trail, edition in _ROWS.rows(item_ids):
         if edition in by_id:
-            caption, start = _named_caption(text, reading, typed)
+            is_by_number = (
+                not any(map(str.isalpha, reading.prose)) and set(stems(number)) == typed
+            )  # "2-1" is the section, and not its Table 2-1
+            caption, start = ("", 0) if is_by_number else _named_caption(text, reading, typed)
             marked, snippet = SafeString(highlighter.marked(title)), SafeString(highlighter.snippet(text[start:]))
             above = [Ancestor(*step) for step in trail]
             hits[item] = Hit(

@@ -77,14 +77,19 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
         "respelt": _respelt(request, found),
         "other_exactness": state.but(exact=not state.exact),
         "senses": [
-            (typed, [(it.name, it.name in state.senses, state.but(senses=(it.name,))) for it in senses])
-            for typed, senses in found.reading.ambiguous
+            (typed, _meanings(state, [sense.name for sense in senses])) for typed, senses in found.reading.ambiguous
         ],
         "paging": paging_html(found),
     }
     if not found.count:
         context |= _ways_out(request, found)
     return render(request, "results.html", context)
+
+
+def _meanings(state: SearchState, names: list[str]) -> list[tuple[str, bool, SearchState]]:
+    """Choosing one keeps what was chosen for the query's other acronyms."""
+    kept = [name for name in state.senses if name not in names]
+    return [(name, name in state.senses, state.but(senses=(*kept, name))) for name in names]
 
 
 def _respelt(request: HttpRequest, found: Results) -> SearchState | None:

@@ -1,12 +1,13 @@
 """A query's terms -> what to search for: their synonyms and other spellings, and the numbers that they cite."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from core.text.words import stem, stems, words
 from manuals.citations import citations_in, normal
-from search.query import keywords
+from search.query import keywords, spellings
 from search.query.parser import STOP_WORDS, Term, terms_of
 from search.query.thesaurus import Sense, Thesaurus, is_acronym, key_of, needs_capitals, node_for
 from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Fixed, Keyword, Node, OneOf, Phrase, Weighted, best_of
@@ -15,10 +16,13 @@ LONGEST_LABEL = 8  # terms
 MOST_SYNONYMS = 60  # in one query, which keeps it well within Solr's limit on clauses
 SYNONYM_WEIGHT = 0.7  # what was typed comes first
 PAIR_WEIGHT = 0.1  # of two words found side by side, as they were typed
+VALUE_WEIGHT = 1.0  # of a number beside its unit, or a letter beside its noun, which say little apart
 CAPTION_WEIGHT = 1.0
 NUMBER_SCORE = 1000.0  # far above any score of words
 SHORT_QUERY = 6  # terms; a longer one has words enough without their other spellings
 SHORTEST_HALF = 3  # letters, of a word that may be two
+_LETTERED = frozenset(stems("alternative case category class grade group level method option part phase type zone"))
+_EQUATION = re.compile(r"(?i:equation) \d+[-.][\d.-]+")
 _NOT_HALVES = STOP_WORDS | set(stems("ing tion ion ions ment ments ness ity ies ers ted ter ent ant ive ous ble ally"))
 
 
@@ -66,18 +70,15 @@ class _Interpreter:
     def __init__(
         self, text: str, thesaurus: Thesaurus | None, senses: Collection[str], manuals: Mapping[str, tuple[int, ...]]
     ) -> None:
-        self.text, self.thesaurus, self.senses, self.manuals = text, thesaurus, senses, manuals
+        self.thesaurus, self.senses, self.manuals = thesaurus, senses, manuals
         everything = terms_of(text)
         self.terms = [term for term in everything if not term.excluded]
         self.result = Interpretation(prose=" ".join(term.text for term in self.terms), is_blank=not text.strip())
-        self.result.excluded = [term.node for term in everything if term.excluded]
         self.only_stop_words = all(term.is_stop_word for term in self.terms)
-        self.shouted = (
-            text.isupper() and sum(term.is_stop_word or term.stems[0] in STOP_WORDS for term in self.terms) > 0
-        )
-        self.cited = {(start, end): it for start, end, it in citations_in(text)}
+        self.shouted = text.isupper() and any(term.is_stop_word and term.text != "AND" for term in self.terms)
         self.labels: dict[str, Wanted] = {}
         self.room = MOST_SYNONYMS
+        self.unwanted = [term for term in everything if term.excluded]
 
     def run(self) -> Interpretation:
         wanted, at = self.result.wanted, 0
@@ -86,11 +87,20 @@ class _Interpreter:
             length, found = self._several(at) or (1, self._single(at))
             if found and term.alternative and wanted:
                 wanted[-1] = Wanted(AnyOf((wanted[-1].node, found.node)), exact=True)
-            elif found and found not in wanted:
+            elif found:
                 wanted.append(found)
             at += length
+        self.result.wanted = list(dict.fromkeys(wanted))
+        self.result.excluded = list(map(self._excluded, self.unwanted))
         self._add_bonuses()
         return self.result
+
+    def _excluded(self, term: Term) -> Node:
+        """What a search for it would find."""
+        if term.quoted or term.is_prefix:
+            return term.node
+        label = self._label([term], term.text)
+        return label.node if label else self._spelt(term)
 
     def _several(self, at: int) -> tuple[int, Wanted] | None:
         """The longest run of terms from here that is a citation, a manual's name or a label with synonyms."""
@@ -107,16 +117,22 @@ class _Interpreter:
         return None
 
     def _citation(self, terms: list[Term]) -> Wanted | None:
-        end = terms[-1].start + len(terms[-1].text.rstrip(".,;?"))
-        if not (citation := self.cited.get((terms[0].start, end))):
+        if len(terms) > 3:  # "Table 5.1 (SI)"
+            return None
+        reference = _bare(" ".join([spellings.in_full(terms[0].text), *(term.text for term in terms[1:])]))
+        written = best_of(Phrase(stems(reference)), Phrase(tuple(it for term in terms for it in term.stems)))
+        if _EQUATION.fullmatch(reference):  # the index has no numbers of equations
+            return Wanted(best_of(written, AllOf((Phrase(stems("equation")), terms[1].node))), exact=True)
+        start, end, citation = next(citations_in(reference), (0, 0, None))
+        if not citation or (start, end) != (0, len(reference)):
             return None
         self.result.citations.append((citation.kind, citation.number))
         itself = Fixed(Keyword(keywords.of_number(citation.kind, citation.number)), NUMBER_SCORE)
-        return Wanted(AnyOf((itself, Phrase(tuple(it for term in terms for it in term.stems)))), exact=True)
+        return Wanted(AnyOf((itself, written)), exact=True)
 
     def _manual(self, terms: list[Term], typed: str) -> Wanted | None:
         """A short name stands for the manual's sections too: "HEC-22 gutter"."""
-        if not (collections := self.manuals.get(key_of(typed))):
+        if not (collections := self.manuals.get(key_of(typed)) or self.manuals.get(key_of(spellings.apart(typed)))):
             return None
         return Wanted(AnyOf((Phrase(stems(typed)), OneOf("collection", collections))), exact=True, names_manual=True)
 
@@ -125,7 +141,7 @@ class _Interpreter:
             return None
         if not (senses := self.thesaurus.senses(typed, self.shouted)):
             return None
-        label, typed = senses[0].label, typed.strip(".,;:?!")
+        label, typed = senses[0].label, _bare(typed).strip(".,;:?!")
         if typed not in self.labels:
             self.labels[typed] = self._with_synonyms(terms, typed, label, senses)
         return self.labels[typed]
@@ -156,6 +172,8 @@ class _Interpreter:
 
     def _spelt(self, term: Term) -> Node:
         """With "storm water" for "stormwater", and "stormwater" for "storm-water"."""
+        if term.is_identifier:
+            return best_of(term.node, *spellings.of_identifier(term.text))
         parts = words(term.text)
         if len(self.terms) > SHORT_QUERY or not "".join(parts).isalpha() or len(parts) > 2:
             return term.node
@@ -174,6 +192,10 @@ class _Interpreter:
         for first, second in pairwise(self.terms):
             if first in telling and second in telling and not second.alternative:
                 bonuses.append(Weighted(Phrase(first.stems + second.stems), PAIR_WEIGHT))
+            if values := spellings.of_quantity(f"{first.text} {second.text}"):
+                bonuses.append(Weighted(best_of(*values), VALUE_WEIGHT))
+            elif first.stems[-1] in _LETTERED and len(second.text) == 1 and second.text.isupper():
+                bonuses.append(Weighted(Phrase(first.stems + second.stems), VALUE_WEIGHT))
         if 1 < len(telling) <= 2 * SHORT_QUERY:
             in_captions = AllOf(tuple(Phrase(term.stems, ("captions",)) for term in telling))
             bonuses.append(Weighted(in_captions, CAPTION_WEIGHT))
@@ -181,8 +203,14 @@ class _Interpreter:
         for term in [term for term in telling if any(map(str.isdigit, term.text))][:2]:
             alone = sum(not it.names_manual for it in self.result.wanted) == 1
             titled = [Phrase(other.stems, ("heading",)) for other in telling if other is not term and not alone]
-            itself = Keyword(keywords.of_number("section", normal(term.text.strip(".,;?§"))))
+            itself = Keyword(keywords.of_number("section", normal(_bare(term.text).lstrip("§"))))
             bonuses.append(Fixed(AllOf((itself, *titled)), NUMBER_SCORE))
+
+
+def _bare(typed: str) -> str:
+    """Without the punctuation after it. The bracket of "110.02(2)" is its own."""
+    typed = typed.rstrip(".,;:?")
+    return typed.removesuffix(")") if typed.count(")") > typed.count("(") else typed
 
 
 def _halves(word: str) -> Iterator[tuple[str, str]]:

@@ -19,23 +19,27 @@ STOP_WORDS = frozenset(
         "they this those to under us was we were what when where whether which while who why with would you your"
     )
 )
+_ACRONYMS = ("IT", "US")  # even in a sentence that is all in capitals
+_MINUS = "-–−"  # word processors turn a hyphen into a dash
 # A quotation mark straight after a digit is inches: 3/4"
-_TERM = re.compile(r"""(?P<minus>(?<!\S)-(?!\d))?(?:(?<!\S)|(?<=-))["“](?P<quoted>[^"“”]+)["”]|(?P<bare>\S+)""")
+_TERM = re.compile(
+    rf"""(?P<minus>(?<!\S)[{_MINUS}](?![\d.]))?(?P<bracket>\(+)?"""
+    rf"""(?:(?<![^\s({_MINUS}])["“](?P<quoted>[^"“”]+)["”]|(?P<bare>\S+))"""
+)
 
 
 @dataclass(slots=True)
 class Term:
     text: str
     stems: tuple[str, ...]
-    start: int
-    end: int
     excluded: bool = False
     alternative: bool = False  # it follows OR
     quoted: bool = False
+    is_acronym: bool = False  # whatever word it spells
 
     @property
     def is_prefix(self) -> bool:
-        return not self.quoted and self.text.endswith("*") and len(self.stems[-1]) >= SHORTEST_PREFIX
+        return not self.quoted and self.text.rstrip("),").endswith("*") and len(self.stems[-1]) >= SHORTEST_PREFIX
 
     @property
     def is_plain(self) -> bool:
@@ -44,8 +48,7 @@ class Term:
 
     @property
     def is_stop_word(self) -> bool:
-        is_acronym = len(self.text) > 1 and self.text.isupper() and self.text != "AND"  # IT, US
-        return self.is_plain and len(self.stems) == 1 and self.stems[0] in STOP_WORDS and not is_acronym
+        return self.is_plain and len(self.stems) == 1 and self.stems[0] in STOP_WORDS and not self.is_acronym
 
     @property
     def is_identifier(self) -> bool:
@@ -60,17 +63,30 @@ class Term:
 def terms_of(text: str) -> list[Term]:
     """Quotation marks make a phrase, OR a choice, NOT or a minus excludes, and a closing star is any ending."""
     terms: list[Term] = []
-    alternative = negated = False
+    alternative = negated = in_excluded_group = False
+    is_shouted = text.isupper() and len(text.split()) > 2
     for found in _TERM.finditer(text):
-        bare = found["bare"] or ""
-        if bare in ("OR", "NOT") and terms and text[found.end() :].strip():
+        bare, rest = found["bare"] or "", text[found.end() :]
+        negated = negated or bool(found["minus"])
+        if negated and found["bracket"] and ")" in bare + rest:
+            in_excluded_group = True
+        if (bare == "NOT" or (bare == "OR" and terms)) and rest.strip():
             alternative, negated = bare == "OR", bare == "NOT"
-        elif its_stems := stems(found["quoted"] or bare):
-            # Before a digit, it is the sign of a number.
-            excluded = negated or bool(found["minus"]) or (bare.startswith("-") and bare[1:2].isalpha())
-            terms.append(Term(found["quoted"] or bare, its_stems, *found.span(), excluded, alternative, not bare))
+        elif its_stems := stems(typed := found["quoted"] or bare):
+            term = Term(typed, its_stems, negated or in_excluded_group, alternative, not bare)
+            term.is_acronym = _is_acronym(typed.strip(".,;:?!)"), is_shouted)
+            if not (in_excluded_group and bare == "AND"):
+                terms.append(term)
             alternative = negated = False
+        elif found["minus"]:  # a dash between words
+            negated = False
+        if bare.count(")") > bare.count("("):
+            in_excluded_group = False
     return terms[:MOST_TERMS]
+
+
+def _is_acronym(word: str, is_shouted: bool) -> bool:
+    return word in _ACRONYMS or (len(word) > 1 and word.isupper() and word != "AND" and not is_shouted)
 
 
 def starting_with(typed: str, fields: tuple[str, ...] = USUAL_FIELDS) -> Node:

@@ -18,6 +18,7 @@ from search.meaning.embedding import embed_pending
 from search.query.synonym_files import Rule, rules_in
 from search.results import search
 from search.state import SearchState
+from search.suggesting import lexicon
 from search.synonyms import import_synonyms
 from tests.fixtures.library import add_concept, add_manual, counts, find, section, titles
 
@@ -199,3 +200,73 @@ def test_a_plain_wish_finds_the_samples_fish_passage_chapter(site, model):
     call_command("load_samples")
     embed_pending()
     assert set(titles("keep fish moving under the road")[:2]) == {"Fish Passage", "Recognizing a Barrier"}
+
+
+def test_references_can_be_abbreviated(library):
+    for typed in ("sec 6-2.1", "Sect. 6-2.1", "(Section 6-2.1)", "(6-2.1)", "tbl 4-3", "(Table 4-3)"):
+        assert titles(typed) == ["Spread", "Drains"], typed
+    assert titles("ch 7") == ["Strips"]
+
+
+def test_values_and_identifiers_are_found_however_they_are_spaced(library):
+    for typed in ("I5", "M23-03", "2:1", "9cfs", "9ft3/s"):
+        assert titles(typed) == ["Stone"], typed
+    assert titles("9fps") == titles("8cfs") == []
+
+
+def test_a_value_beside_its_unit_and_a_letter_beside_its_noun_come_first(either_engine):
+    add_manual(
+        "Standards",
+        """
+        # 1 Apart
+        Type 18, a pipe of the type that is 18 feet long, in a 2 inch bed, for a year.
+        # 2 Together
+        Lay an 18 inch pipe to the Type A inlet, sized by Equation 5.2 for the 100-year storm in the usual way.
+        """,
+    )
+    for typed in ("18 in", "Type A", "100-yr", "eq 5.2"):
+        assert titles(typed)[0] == "Together", typed
+
+
+def test_brackets_dashes_and_not_mean_what_they_seem_to(library):
+    assert names('("sand filter" OR "street light")') == {"Sand", "Land"}
+    assert names('("filter sand" OR luminai*)') == {"Sand"}
+    assert names("filter –sand") == names("filter -(zebra OR sand) strip") == {"Strips"}
+    assert names("filter - sand") == {"Sand"}
+    assert names("NOT sand") == names("-sand") == names("") - {"Sand"}
+    assert names("sand piles sand OR zebra") == {"Sand"}
+    assert names("sand zebra sand OR piles", exact=True) == set()
+
+
+def test_a_minus_leaves_out_just_what_the_word_would_find(library):
+    for typed in ("stormwater", "ROW", "cfs"):
+        assert names(f"-{typed}") == names("") - names(typed), typed
+
+
+def test_capitals_count_unless_a_whole_sentence_has_them(library):
+    assert names("ROW AND LIGHT") == {"Land"}
+    assert names("WHERE IS THE ROW OF PILES", exact=True) == {"Sand"}
+
+
+def test_a_sections_number_lands_on_its_top_and_not_on_a_table_with_that_number(site):
+    add_manual("Hydraulics", "# 2-1 Frequency\nChoose one.\nTable 2-1. Storms")
+    assert find("2-1").hits[0].url == section("Frequency").get_absolute_url()
+
+
+def test_choosing_one_acronyms_meaning_keeps_anothers(site, client):
+    add_manual("Hydraulics", "# 1 Policy")
+    import_synonyms(rules_in("PE, plastic\nPE, engineer\nCB, basin\nCB, barrier"), "rules", None)
+    assert '?q=PE+CB&amp;sense=plastic&amp;sense=basin"' in client.get("/search/?q=PE+CB&sense=plastic").text
+
+
+def test_a_draft_gives_away_no_word_or_count(site, client):
+    add_manual("Hydraulics", "# 1 Policy\nA culvert.")
+    add_manual("Secret", "# 1 Tollbooth\nA tollbooth on a culvert. The tollbooth is new.", publish=False)
+    lexicon.catch_up()
+    assert "<strong>culvert</strong></a>?" in client.get("/search/?q=culvrt").text
+    for typed in ("tolbooth", "culvert tolbooth", "culvert -tolbooth", "culvert NOT tolbooth", "culvrt OR tolbooth"):
+        page = client.get("/search/", {"q": typed}).text
+        assert "tollbooth" not in page.lower(), typed
+        assert "Secret" not in page, typed
+    assert client.get("/suggestions/?q=toll").json() == {"groups": []}
+    assert counts(find("culvert")) == {"Hydraulics": 1}
