@@ -1,13 +1,14 @@
 """How strictly to take a query, and what else to rank by: the words of its best results, and its meaning."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from core.models import Item
 from core.text.words import stemmed, stems
 from search.backends.base import Response
 from search.meaning.neighbours import neighbours
+from search.meaning.vectors import closeness_to
 from search.query.interpreting import Interpretation
 from search.query.parser import STOP_WORDS
 from search.query.tree import AllOf, AnyOf, Fixed, Node, OneOf, Phrase, Weighted
@@ -22,6 +23,8 @@ FEEDBACK_WEIGHT = 1.5  # of the added words together, against the typed ones
 FEEDBACK_LENGTH = 5000  # characters of each section
 CANDIDATES = 100  # by words and by meaning
 MEANING_WEIGHT = 1.5  # of the closest section, against the best score by words
+LIKENESS_SECTIONS = 5
+LIKENESS_WEIGHT = 1.0  # of the section closest to the best ones, against the best score so far
 
 Probe = Callable[[Node, int], Response]  # searches what the visitor may see, with no filter, so that counts stay exact
 
@@ -52,8 +55,12 @@ def plan(
         together = {item: scores.get(item, 0) + near.get(item, 0) for item in (*scores, *near)}
         best = sorted(together.items(), key=lambda pair: -pair[1])[:FEEDBACK_SECTIONS]
         tree = AllOf((tree,), bonuses=_feedback(best, count))
+        if near:
+            alike = _like_the_best(best, together)
+            near = {item: score + alike.pop(item, 0) for item, score in near.items()}
+            tree = AllOf((tree,), bonuses=_scored(alike))
     if near:
-        by_meaning = AnyOf(tuple(Fixed(OneOf("item", (item,)), score) for item, score in near.items()))
+        by_meaning = AnyOf(_scored(near))
         manuals = tuple(it.node for it in reading.wanted if it.names_manual)
         tree = AnyOf((tree, AllOf((by_meaning, *manuals), tuple(reading.excluded))))
     return Plan(tree, loosened=tree is not strict)
@@ -68,6 +75,18 @@ def _by_meaning(reading: Interpretation, collections: Sequence[int], best_score:
         return {}
     closest, last = found[0][1], min(found[-1][1], found[0][1] - 0.2)
     return {item: MEANING_WEIGHT * best_score * (similarity - last) / (closest - last) for item, similarity in found}
+
+
+def _like_the_best(best: list[tuple[int, float]], candidates: Iterable[int]) -> dict[int, float]:
+    """Feedback by meaning: more for the candidates that are close to the best ones."""
+    closeness = closeness_to({item: score**2 for item, score in best[:LIKENESS_SECTIONS]}, candidates)
+    last, first = min(closeness.values(), default=0), max(closeness.values(), default=0)
+    scale = LIKENESS_WEIGHT * best[0][1] / max(first - last, 0.2)
+    return {item: scale * (similarity - last) for item, similarity in closeness.items()}
+
+
+def _scored(scores: dict[int, float]) -> tuple[Node, ...]:
+    return tuple(Fixed(OneOf("item", (item,)), score) for item, score in scores.items())
 
 
 def _feedback(best: list[tuple[int, float]], typed_words: int) -> tuple[Node, ...]:

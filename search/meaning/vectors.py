@@ -39,6 +39,19 @@ def vectors_of(item_ids: Iterable[int]) -> dict[int, list[float]]:
     return {item: unpack(numbers).astype(float).round(4).tolist() for item, numbers in rows}
 
 
+def closeness_to(examples: Mapping[int, float], item_ids: Iterable[int]) -> dict[int, float]:
+    """Each item's similarity to the weighted mean of the examples, which are among them."""
+    import numpy as np
+
+    from search.meaning.packing import DIMENSIONS, unpack
+
+    rows = ItemVector.objects.filter(pk__in=list(item_ids)).values_list("pk", "vector__numbers")
+    found = {item: unpack(numbers) for item, numbers in rows}
+    mean = sum((weight * found[item] for item, weight in examples.items() if item in found), np.zeros(DIMENSIONS))
+    mean /= np.linalg.norm(mean) or 1
+    return {item: float(vector @ mean) for item, vector in found.items()}
+
+
 def store_vectors(vectors: Mapping[int, "ArrayLike"]) -> None:
     """Give items vectors that were made elsewhere, in place of embedding them."""
     from search.meaning.packing import pack
