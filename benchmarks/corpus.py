@@ -49,6 +49,11 @@ def query(chance: random.Random) -> str:
     return " ".join(WORDS[int(10 ** chance.uniform(1.5, 3.7))] for _ in range(chance.randint(1, 2)))
 
 
+def question(chance: random.Random) -> str:
+    """Three to six words. Shorter queries are searched by meaning only when their words find nothing."""
+    return " ".join(query(chance) for _ in range(3))
+
+
 def unfinished(chance: random.Random) -> str:
     typed = query(chance)
     return typed[: chance.randint(2, len(typed))]

@@ -98,6 +98,7 @@ def _our_pages(site: Site) -> dict[str, str]:
     kinds = {
         "Results page": [f"/search/?q={query}" for query in _queries(count, "results")],
         "Results page with a filter": [f"/search/?q={query}&concept={concept}" for query, concept in filtered],
+        "A question": [f"/search/?q={quote_plus(it)}" for it in corpus.distinct(corpus.question, count, "questions")],
         "Browsing a concept": [f"/search/?concept={concept}" for concept in concepts],
         "`/api/search`": [f"/api/search?q={query}" for query in _queries(count, "api")],
         "Autocomplete": [
@@ -112,7 +113,7 @@ def _our_pages(site: Site) -> dict[str, str]:
     with site.serving() as port:
         figures = {name: str(time_pages([port], urls, WARM_UP)[0]) for name, urls in kinds.items()}
     command = median(site.timed("search", query, "--json") for query in corpus.distinct(corpus.query, 5, "command"))
-    return figures | {"Results page, by meaning too": _by_meaning(site), "`milepost search`": f"{command * 1000:.0f}"}
+    return figures | {"A question, by meaning too": _by_meaning(site), "`milepost search`": f"{command * 1000:.0f}"}
 
 
 def _by_meaning(site: Site) -> str:
@@ -121,7 +122,7 @@ def _by_meaning(site: Site) -> str:
         site.timed("fetch_model", "--no-wait")
     except subprocess.CalledProcessError:
         return "skipped: the model could not be fetched"
-    queries = corpus.distinct(corpus.query, WARM_UP + REQUESTS, "results")
+    queries = corpus.distinct(corpus.question, WARM_UP + REQUESTS, "questions")
     site.step(FILLING, "give_vectors", *queries)
     with site.serving() as port:
         return str(time_pages([port], [f"/search/?q={quote_plus(query)}" for query in queries], WARM_UP)[0])
