@@ -38,19 +38,20 @@ def catalogue_for(user: Visitor) -> Catalogue:
 
 
 _SHOWN = (
-    *(
-        "pk",
-        "rank",
-        "name",
-        "number",
-        "effective",
-        "year",
-        "collection",
-        "collection__status",
-        "manual",
-        "manual__slug",
-    ),
-    *("manual__title", "manual__short_names", "manual__publisher", "manual__authority"),
+    "pk",
+    "rank",
+    "name",
+    "number",
+    "effective",
+    "year",
+    "collection",
+    "collection__status",
+    "manual",
+    "manual__slug",
+    "manual__title",
+    "manual__short_names",
+    "manual__publisher",
+    "manual__authority",
 )
 _QUERIES: dict[Hashable, Prepared] = {}
 _CATALOGUES: dict[Hashable, tuple[list[object], Catalogue]] = {}
@@ -58,10 +59,6 @@ _CATALOGUES: dict[Hashable, tuple[list[object], Catalogue]] = {}
 
 def _whole_editions(user: Visitor) -> QuerySet[Edition]:
     return visible_editions(user).filter(partial=False)
-
-
-def whole_editions(user: Visitor) -> list[Edition]:
-    return catalogue_for(user).editions
 
 
 def latest_in_force(editions: list[Edition]) -> list[Edition]:

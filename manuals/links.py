@@ -25,18 +25,27 @@ MOST_REFERENCES = 1000  # looked at to find those, so that a chapter that everyt
 
 
 def caption_label(html: str) -> tuple[str, str] | None:
-    return caption_anchor(unescape(re.sub(r"<[^>]+>", "", html)).strip())
+    return caption_anchor(_words_of(html))
+
+
+def _words_of(html: str) -> str:
+    return unescape(re.sub(r"<[^>]+>", "", html)).strip()
 
 
 def captions_in(html: str) -> list[str]:
-    return [unescape(re.sub(r"<[^>]+>", "", it)).strip() for it in CAPTION.findall(html)] if "caption" in html else []
+    return list(map(_words_of, CAPTION.findall(html))) if "caption" in html else []
+
+
+def anchors_of(number: str, depth: int, captions: Iterable[str]) -> set[tuple[str, str]]:
+    """The kinds and numbers by which a section, or something in it, is cited."""
+    return heading_anchors(number, depth).union(filter(None, map(caption_anchor, captions)))
 
 
 def find_links(item_ids: Sequence[int]) -> tuple[list[Anchor], list[Reference]]:
     anchors, references = [], []
     rows = Section.objects.filter(pk__in=item_ids).values_list("pk", "number", "depth", "html", "item__text")
     for item, number, depth, html, text in rows:
-        own = heading_anchors(number, depth).union(filter(None, map(caption_label, CAPTION.findall(html))))
+        own = anchors_of(number, depth, map(_words_of, CAPTION.findall(html)))
         anchors += [Anchor(item_id=item, kind=kind, number=bare) for kind, bare in own]
         cited = {it for _, _, it in citations_in(text) if (it.kind, it.number) not in own or it.before or it.after}
         cited = {replace(it, number=number) for it in cited for number in with_wholes(it.number)}

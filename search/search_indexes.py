@@ -10,8 +10,7 @@ from haystack import indexes
 
 from core.models import Item
 from core.text.words import stemmed
-from manuals.citations import caption_anchor, heading_anchors
-from manuals.links import captions_in
+from manuals.links import anchors_of, captions_in
 from manuals.models import Section
 from ontology.revisions import current_graph
 from search.contains import contents_of
@@ -64,7 +63,7 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
             Section.objects.filter(pk__in=ids).order_by().values_list(*columns)
         ):
             within, captions, words = [*(step[0] for step in trail), item], captions_in(html), stemmed(text)
-            numbers = heading_anchors(number, len(within)).union(filter(None, map(caption_anchor, captions)))
+            numbers = anchors_of(number, len(within), captions)
             exact = [
                 keywords.of_key(key),
                 *starmap(keywords.of_number, numbers),

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from manuals import contents
-from manuals.catalogue import catalogue_for, latest_in_force, visible_sections, whole_editions
+from manuals.catalogue import Catalogue, catalogue_for, visible_sections
 from manuals.links import Resolver
 from manuals.memos import memos_for
 from manuals.models import Edition, Memo, Section
@@ -34,8 +34,12 @@ class Place:
 
     section: Section
     versions: list[Section]  # the oldest first
-    editions: list[Edition]  # all that the reader may see
-    pinned_to: Edition | None  # unless its edition is the one that addresses lead to by themselves
+    catalogue: Catalogue
+
+    @property
+    def pinned_to(self) -> Edition | None:
+        """Its edition, unless that is the one that addresses lead to by themselves."""
+        return None if self.section.edition_id in self.catalogue.latest else self.section.edition
 
     @property
     def current(self) -> Section | None:
@@ -58,7 +62,7 @@ class Place:
         }
 
     def resolver(self) -> Resolver:
-        return Resolver(self.section.edition, latest_in_force(self.editions))
+        return Resolver(self.section.edition, self.catalogue.latest.values())
 
 
 def find_place(request: HttpRequest, key: str, parameter: str = "edition") -> Place:
@@ -71,8 +75,7 @@ def find_place(request: HttpRequest, key: str, parameter: str = "edition") -> Pl
     choices = [version for version in ordered if version.edition_id == wanted] or in_force or ordered
     if not choices:
         raise Http404
-    section, editions = choices[-1], whole_editions(request.user)
-    return Place(section, ordered, editions, None if section.edition in latest_in_force(editions) else section.edition)
+    return Place(choices[-1], ordered, catalogue_for(request.user))
 
 
 @require_safe
@@ -84,7 +87,7 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
     tags = tags_of(found, [entry.key for entry in (*above, own)], graph)
     definitions = dict(Concept.objects.filter(pk__in=tags.concepts).values_list("pk", "definition"))
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
-    highlighter = Highlighter(read_query(query, graph, catalogue_for(request.user)).tree()) if query else None
+    highlighter = Highlighter(read_query(query, graph, place.catalogue).tree()) if query else None
     body = Prose([found], resolver, place.pinned_to, graph, definitions, highlighter).html(found)
     previous, following = contents.neighbours(found)
     referrers = [
@@ -111,7 +114,7 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
         "next": following,
         "tags": tags,
         "referrers": referrers,
-        "related": related_sections(found, latest_in_force(place.editions)),
+        "related": related_sections(found, list(place.catalogue.latest.values())),
         "memos": memos_for(found.edition).filter(amendments__key__in=[entry.key for entry in (*above, own)]).distinct(),
         "versions": place.versions[::-1] if len(place.versions) > 1 else [],
         "changed_since": earlier

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 from django.template.loader import render_to_string
 
-from manuals.catalogue import whole_editions
+from manuals.catalogue import catalogue_for
 from search.backends.base import SearchUnavailable
 from search.meaning import vectors
 from search.meaning.related import related_sections
@@ -22,7 +22,7 @@ def passage(either_engine, model):
 
 
 def related(to):
-    return related_sections(to, whole_editions(AnonymousUser()))
+    return related_sections(to, catalogue_for(AnonymousUser()).editions)
 
 
 def test_only_close_sections_of_other_manuals_that_may_be_seen_are_related(passage):
@@ -42,7 +42,7 @@ def test_five_are_shown_in_two_queries_and_without_the_model(passage, settings, 
     add_manual("Streams", "\n".join(f"# {n} Fish Passage {n}\n{PASSAGE}" for n in range(1, 9)))
     embed()
     settings.MODEL_FOLDER = tmp_path / "none"
-    editions = whole_editions(AnonymousUser())
+    editions = catalogue_for(AnonymousUser()).editions
     assert passage.item.text
     assert passage.edition.manual_id
     with django_assert_num_queries(2):
