@@ -34,6 +34,10 @@ def run(options: Namespace) -> None:
                 '\nThe comparison needs Solr, and is skipped: scripts/services start && eval "$(scripts/services env)"'
             )
         _print_pages("Our other pages", {sections: _our_pages(site)})
+        if solr:
+            with new_core(solr, OUR_CONF) as core:
+                figure = _by_meaning(site.with_settings(SOLR_URL=core), fill_index=True)
+            print(f"\nA question, by meaning too, on Solr (p50 / p95 in ms): {figure}")
 
 
 def run_growth(options: Namespace) -> None:
@@ -116,14 +120,15 @@ def _our_pages(site: Site) -> dict[str, str]:
     return figures | {"A question, by meaning too": _by_meaning(site), "`milepost search`": f"{command * 1000:.0f}"}
 
 
-def _by_meaning(site: Site) -> str:
+def _by_meaning(site: Site, fill_index: bool = False) -> str:
+    """`fill_index` is for a site that has its vectors, and a new index."""
     site = site.with_settings(MILEPOST_MODEL=str(site.home / "fetched-model"))
     try:
         site.timed("fetch_model", "--no-wait")
     except subprocess.CalledProcessError:
         return "skipped: the model could not be fetched"
     queries = corpus.distinct(corpus.question, WARM_UP + REQUESTS, "questions")
-    site.step(FILLING, "give_vectors", *queries)
+    site.step(FILLING, *(["index"] if fill_index else ["give_vectors", *queries]))
     with site.serving() as port:
         return str(time_pages([port], [f"/search/?q={quote_plus(query)}" for query in queries], WARM_UP)[0])
 

@@ -1,10 +1,13 @@
 """For the few paths on which the ORM's own work would take several times as long as the database's."""
 
+import sqlite3
+import threading
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
-from django.db import connection, transaction
+from django.db import connection, connections, transaction
 from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
 
 MOST_IDS = 100  # each length has its own SQL, so longer lists are not worth keeping it for
 
@@ -36,6 +39,33 @@ class Prepared:
             cursor.execute(sql, constants if ids is None else ids)
             rows = cursor.fetchall()
         return list(map(tuple, compiler.apply_converters(rows, converters))) if converters else rows
+
+
+class Watched(Prepared):
+    """For a few rows that every page needs. They are read again only if the database may have changed."""
+
+    def __init__(self, make: Callable[[], QuerySet[Any, Any]]) -> None:
+        super().__init__(make)
+        self._last = threading.local()  # as each thread has its own connection
+
+    def rows(self, ids: Sequence[int] | None = None) -> list[Any]:
+        state = _database_state()
+        if state is None or state != getattr(self._last, "state", None):
+            self._last.rows, self._last.state = super().rows(), state
+        return cast(list[Any], self._last.rows)
+
+
+def _database_state() -> tuple[object, ...] | None:
+    """It differs after any write. None on a server, and in a transaction, which may be undone."""
+    database = connections["default"].connection
+    if not isinstance(database, sqlite3.Connection) or database.in_transaction:
+        return None
+    return database, database.total_changes, database.execute("PRAGMA data_version").fetchall()
+
+
+def among(ids: Iterable[int]) -> RawSQL:
+    """For `__in` with many ids. The ORM would check and convert each of them, and SQLite limits their number."""
+    return RawSQL(",".join([f"{id_:d}" for id_ in ids]) or "NULL", ())
 
 
 def insert_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from django.db.models import QuerySet
 
 from core.models import Collection
-from core.queries import Prepared
+from core.queries import Watched
 from core.visibility import Visitor, audience_of, visible_to
 from manuals.models import Edition, Manual, Section
 
@@ -27,10 +27,10 @@ class Catalogue:
 
 
 def catalogue_for(user: Visitor) -> Catalogue:
-    """The database is asked every time, but objects are made again only when its answer is another."""
+    """Objects are made again only when the database's answer is another."""
     audience = audience_of(user)
     if audience not in _QUERIES:
-        _QUERIES[audience] = Prepared(lambda: _whole_editions(user).values_list(*_SHOWN))
+        _QUERIES[audience] = Watched(lambda: _whole_editions(user).values_list(*_SHOWN))
     rows, known = _QUERIES[audience].rows(), _CATALOGUES.get(audience)
     if known is None or known[0] != rows:
         known = _CATALOGUES[audience] = rows, Catalogue(_whole_editions(user).defer("matches"))
@@ -53,7 +53,7 @@ _SHOWN = (
     "manual__publisher",
     "manual__authority",
 )
-_QUERIES: dict[Hashable, Prepared] = {}
+_QUERIES: dict[Hashable, Watched] = {}
 _CATALOGUES: dict[Hashable, tuple[list[object], Catalogue]] = {}
 
 

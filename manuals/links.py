@@ -33,7 +33,7 @@ def _words_of(html: str) -> str:
 
 
 def captions_in(html: str) -> list[str]:
-    return list(map(_words_of, CAPTION.findall(html))) if "caption" in html else []
+    return list(map(_words_of, CAPTION.findall(html)))
 
 
 def anchors_of(number: str, depth: int, captions: Iterable[str]) -> set[tuple[str, str]]:
@@ -45,7 +45,7 @@ def find_links(item_ids: Sequence[int]) -> tuple[list[Anchor], list[Reference]]:
     anchors, references = [], []
     rows = Section.objects.filter(pk__in=item_ids).values_list("pk", "number", "depth", "html", "item__text")
     for item, number, depth, html, text in rows:
-        own = anchors_of(number, depth, map(_words_of, CAPTION.findall(html)))
+        own = anchors_of(number, depth, captions_in(html))
         anchors += [Anchor(item_id=item, kind=kind, number=bare) for kind, bare in own]
         cited = {it for _, _, it in citations_in(text) if (it.kind, it.number) not in own or it.before or it.after}
         cited = {replace(it, number=number) for it in cited for number in with_wholes(it.number)}

@@ -51,9 +51,9 @@ class Graph:
 
     @cached_property
     def below(self) -> dict[int | None, list[int]]:
-        """Each concept's children within its facet. Those with no parent in theirs are under None."""
+        """Each concept's children within its facet, by label. Those with no parent in theirs are under None."""
         below = defaultdict(list)
-        for node in self.nodes.values():
+        for node in sorted(self.nodes.values(), key=lambda node: node.label.casefold()):
             parents: list[int | None] = [it for it in node.parents if self.nodes[it].facet == node.facet]
             for parent in parents or [None]:
                 below[parent].append(node.id)
@@ -65,7 +65,9 @@ class Graph:
 
     @cached_property
     def tops_by_facet(self) -> dict[int, list[int]]:
-        return {facet: [top for top in sorted(self.tops) if self.nodes[top].facet == facet] for facet in self.facets}
+        return {
+            facet: [top for top in self.below.get(None, ()) if self.nodes[top].facet == facet] for facet in self.facets
+        }
 
     def _ways_up(self, starts: Iterable[int]) -> dict[int, int | None]:
         reached_from: dict[int, int | None] = {start: None for start in starts if start in self.nodes}

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from django.db import transaction
 
-from core.queries import Prepared
+from core.queries import Watched
 from ontology.graph import Graph, Node
 from ontology.models import Concept, Facet, Label, Revision
 
-_NUMBER = Prepared(lambda: Revision.objects.values_list("number"))
+_NUMBER = Watched(lambda: Revision.objects.values_list("number"))
 
 
 def current_revision() -> int:

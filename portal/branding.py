@@ -13,14 +13,14 @@ from django.urls import reverse
 from django.utils.functional import SimpleLazyObject
 
 from core.history import record
-from core.queries import Prepared
+from core.queries import Watched
 from manuals.reading.plain import cleaned
 from portal.models import DEFAULT_COLOUR, Site
 
 DEFAULT_MENU = [("Glossary", "/glossary/"), ("Help", "/help/")]
 LOGO_SIZE = (480, 120)  # pixels: three times what is shown
 
-_REVISION = Prepared(lambda: Site.objects.values_list("revision"))
+_REVISION = Watched(lambda: Site.objects.values_list("revision"))
 
 
 @dataclass(frozen=True)

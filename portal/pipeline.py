@@ -20,6 +20,7 @@ from core.jobs import runner
 from core.jobs.attempt import Attempt, Outdated, Watcher
 from core.jobs.queue import pipeline_job, wake, wake_pipeline
 from core.models import Item, Job, Pending
+from core.queries import among
 from manuals.links import find_links, store_links
 from ontology.models import PendingConcept
 from ontology.revisions import current_graph, current_revision
@@ -76,8 +77,7 @@ def widen(attempt: Attempt) -> None:
         items |= indexing.items_matching([OneOf("concepts", concepts), *might_be_tagged(labels)])
     with attempt.writing():
         pending.pass_on(Stage.TAG, sorted(items))
-        for start in range(0, len(changes), 10_000):
-            PendingConcept.objects.filter(pk__in=[change[0] for change in changes[start : start + 10_000]]).delete()
+        PendingConcept.objects.filter(pk__in=among(change[0] for change in changes)).delete()
 
 
 def tag(attempt: Attempt) -> None:
@@ -90,7 +90,7 @@ def tag(attempt: Attempt) -> None:
         if current_revision() == graph.revision:  # or else the batch stays pending, and is done again
             store_tags(findings)
             pending.pass_on(Stage.INDEX, items)
-            Pending.objects.filter(pk__in=rows).delete()
+            Pending.objects.filter(pk__in=among(rows)).delete()
 
 
 def index(attempt: Attempt) -> None:
@@ -100,7 +100,7 @@ def index(attempt: Attempt) -> None:
     indexing.refresh(items)
     try:
         with attempt.writing():
-            Pending.objects.filter(pk__in=rows).delete()
+            Pending.objects.filter(pk__in=among(rows)).delete()
     except Outdated:
         pending.queue(Stage.INDEX, items)  # this late write may have undone a newer worker's
         raise
@@ -113,7 +113,7 @@ def link(attempt: Attempt) -> None:
         with attempt.writing():
             store_links(items, anchors, references)
             lexicon.note_changed(items)
-            Pending.objects.filter(pk__in=rows).delete()
+            Pending.objects.filter(pk__in=among(rows)).delete()
 
 
 def _next_batch(stage: Stage, size: int) -> tuple[list[int], list[int]]:

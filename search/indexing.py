@@ -8,7 +8,7 @@ from haystack import connections
 
 from manuals.models import Section
 from search.backends.base import Request, SearchUnavailable
-from search.query.tree import EVERYTHING, AnyOf, Node
+from search.query.tree import AnyOf, Node
 
 QUERIES_AT_ONCE = 5  # a label's query has up to about 200 clauses, and Solr takes 1,024
 
@@ -22,7 +22,7 @@ def refresh(item_ids: Sequence[int]) -> None:
 
 
 def indexed_count() -> int:
-    return int(_backend().execute(Request(EVERYTHING)).count)
+    return int(_backend().size())
 
 
 def replace_if_damaged() -> None:

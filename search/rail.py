@@ -1,12 +1,13 @@
 """Facets with their counts, as trees. Values that nothing has are left out, unless they are selected."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from operator import attrgetter
 
 from manuals.catalogue import Catalogue
-from manuals.models import Edition, Manual, Section
+from manuals.models import Section
 from ontology.graph import Graph
 from search.contains import CONTAINS
 from search.selection import Choice, edition_label, facet_name
@@ -64,17 +65,11 @@ class Rail:
             RailFacet(facet_name(facet), name, "concept", self._concepts(facet, self.graph.tops_by_facet[facet], 1))
             for facet, name in self.graph.facets.items()
         ]
-        editions = Counter(it.manual_id for it in self.catalogue.editions) if self.catalogue.has_reissues else Counter()
-        authorities = dict(Manual.Authority.choices) if self.catalogue.has_policy else {}
         facets += [
-            self._of_editions("Manual", "manual", lambda it: (it.manual.title, it.manual.slug)),
+            self._of_editions("Manual", "manual"),
             RailFacet("within", "Chapter", "within", self._chapters()),
-            self._of_editions(
-                "Authority", "authority", lambda it: (str(authorities[it.manual.authority]), it.manual.authority)
-            ),
-            self._of_editions(
-                "Edition", "edition", lambda it: (edition_label(it), str(it.pk)) if editions[it.manual_id] > 1 else None
-            ),
+            self._of_editions("Authority", "authority"),
+            self._of_editions("Edition", "edition"),
             RailFacet("contains", "Contains", "contains", self._contains()),
         ]
         return [facet for facet in facets if facet.values]
@@ -86,33 +81,32 @@ class Rail:
     def _concepts(self, facet: int, concepts: list[int], level: int) -> list[Value]:
         counts, values = self.counts[facet_name(facet)], []
         is_deep = self.fields[facet_name(facet)] == "concepts"
+        all_open = self.whole or (level == 1 and len(concepts) == 1)
         for concept in concepts:
-            if concept in counts or concept in self.on_the_way:
+            if (holds_choice := concept in self.on_the_way) or concept in counts:
                 node, below = self.graph.nodes[concept], self.graph.below.get(concept, [])
-                value = self._value("concept", concept, node.label, node.slug, counts.get(concept, 0))
-                value.holds_choice = concept in self.on_the_way
-                self._times_opened[concept] += 1
-                is_open = self.whole or value.holds_choice or (level == 1 and len(concepts) == 1)
-                if is_open and level < DEEPEST_LEVEL and self._times_opened[concept] <= MOST_PLACES:
+                choice = self.chosen.get(("concept", concept)) if holds_choice else None
+                value = Value(node.label, node.slug, counts.get(concept, 0), choice, [], holds_choice)
+                if (all_open or holds_choice) and level < DEEPEST_LEVEL and self._times_opened[concept] < MOST_PLACES:
+                    self._times_opened[concept] += 1
                     value.children = self._concepts(facet, below, level + 1)
                 else:
                     value.can_open = any(child in counts for child in below) if is_deep else bool(below)
                 values.append(value)
         return _largest_first(values)
 
-    def _of_editions(
-        self, name: str, parameter: Parameter, describe: Callable[[Edition], tuple[str, str] | None]
-    ) -> RailFacet:
+    def _of_editions(self, name: str, parameter: Parameter) -> RailFacet:
+        if (counts := self.counts.get(parameter)) is None:
+            return RailFacet(parameter, name, parameter, [])
+        chosen = {id_: choice for (kind, id_), choice in self.chosen.items() if kind == parameter}
         values: dict[str, Value] = {}
-        if (counts := self.counts.get(parameter)) is not None:
-            for edition in self.catalogue.editions:
-                collection = edition.collection_id
-                if (collection in counts or (parameter, collection) in self.chosen) and (
-                    described := describe(edition)
-                ):
-                    if described[1] not in values:
-                        values[described[1]] = self._value(parameter, collection, *described, 0)
-                    values[described[1]].count += counts.get(collection, 0)
+        for label, slug, collection in _described(self.catalogue, parameter):
+            if collection in counts or collection in chosen:
+                if slug in values:
+                    values[slug].count += counts.get(collection, 0)
+                else:
+                    choice = chosen.get(collection)
+                    values[slug] = Value(label, slug, counts.get(collection, 0), choice, [], choice is not None)
         return RailFacet(parameter, name, parameter, _largest_first(values.values()))
 
     def _chapters(self) -> list[Value]:
@@ -141,5 +135,20 @@ class Rail:
         return [value for value in values if value.count or value.choice]
 
 
+@lru_cache(maxsize=16)
+def _described(catalogue: Catalogue, parameter: Parameter) -> list[tuple[str, str, int]]:
+    """The label, the value in a URL and the collection of each edition, in the order of the labels."""
+    editions = catalogue.editions
+    if parameter == "manual":
+        described = [(it.manual.title, it.manual.slug, it.collection_id) for it in editions]
+    elif parameter == "authority":
+        described = [(it.manual.get_authority_display(), it.manual.authority, it.collection_id) for it in editions]
+    else:
+        issued = Counter(it.manual_id for it in editions)
+        described = [(edition_label(it), str(it.pk), it.collection_id) for it in editions if issued[it.manual_id] > 1]
+    return sorted(described, key=lambda value: value[0].casefold())
+
+
 def _largest_first(values: Iterable[Value]) -> list[Value]:
-    return sorted(values, key=lambda value: (-value.count, value.label.casefold()))
+    """They come in the order of their labels, which those with one count keep."""
+    return sorted(values, key=attrgetter("count"), reverse=True)

@@ -60,7 +60,9 @@ class Results:
         return [f"There is no {choice.kind} called “{choice.label}”." for choice in self.chosen if not choice.ids]
 
 
-def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE, *, whole_rail: bool = True) -> Results:
+def search(
+    state: SearchState, user: Visitor, page_size: int = PAGE_SIZE, *, whole_rail: bool = True, with_rail: bool = True
+) -> Results:
     """Without `whole_rail`, a facet has only its top level, and the way to what is selected."""
     if len(state.query) > LONGEST_QUERY or len(state.filters) + len(state.senses) > MOST_FILTERS:
         raise Refusal(f"A search can have {LONGEST_QUERY:,} characters and {MOST_FILTERS} filters at most.")
@@ -80,7 +82,14 @@ def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE, *, who
             for at, key in enumerate(pinned)
         ]
         filters = [*scope, *selection.filters(chosen)]
-        return _ask(AnyOf((tree, *answers)), filters, start, page_size, rail.fields.items(), in_order)
+        return _ask(
+            AnyOf((tree, *answers)) if answers else tree,
+            filters,
+            start,
+            page_size,
+            rail.fields.items() if with_rail else (),
+            in_order,
+        )
 
     taken = planned()
     found = run(taken.tree)
@@ -91,8 +100,12 @@ def search(state: SearchState, user: Visitor, page_size: int = PAGE_SIZE, *, who
     hits = hits_for([item for item, _ in found.hits], searched, catalogue, reading)
     for hit in hits:
         hit.is_best_answer = hit.key in pinned
-    rail.counts = found.facets
+    rail.counts = found.facets()
     return Results(state, found.count, hits, rail, chosen, searched, page_size, reading, taken.loosened)
+
+
+def count_of(state: SearchState, user: Visitor) -> int:
+    return search(state, user, 0, with_rail=False).count
 
 
 def top_hits(tree: Node, user: Visitor, most: int) -> list[Hit]:
@@ -140,5 +153,5 @@ def _ask(
         query.add_order_by("order")
     query.set_limits(start, start + size)
     hits = [(result.pk, result.score) for result in query.get_results()]
-    counts = {name: dict(pairs) for name, pairs in query.get_facet_counts()["fields"].items()}
-    return Response(query.get_count(), hits, counts)
+    counted = query.get_facet_counts()["fields"]
+    return Response(query.get_count(), hits, lambda: {name: dict(pairs) for name, pairs in counted.items()})

@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from haystack import indexes
 
 from core.models import Item
+from core.queries import among
 from core.text.words import stemmed
 from manuals.links import anchors_of, captions_in
 from manuals.models import Section
@@ -60,14 +61,14 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
         )
         documents = []
         for item, key, collection, position, trail, number, title, text, html in (
-            Section.objects.filter(pk__in=ids).order_by().values_list(*columns)
+            Section.objects.filter(pk__in=among(ids)).order_by().values_list(*columns)
         ):
             within, captions, words = [*(step[0] for step in trail), item], captions_in(html), stemmed(text)
             numbers = anchors_of(number, len(within), captions)
             exact = [
                 keywords.of_key(key),
                 *starmap(keywords.of_number, numbers),
-                *keywords.acronyms_in(f"{title} {text}"),
+                *keywords.in_text(f"{title} {text}"),
             ]
             documents.append(
                 {
@@ -93,7 +94,7 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
 def _later_collections(item_ids: list[int]) -> dict[int, list[int]]:
     """Of the later editions that have the same section. Drafts are among them, so publishing needs no reindexing."""
     twins = Item.objects.filter(
-        pk__in=item_ids, key__items__collection__edition__rank__gt=F("collection__edition__rank")
+        pk__in=among(item_ids), key__items__collection__edition__rank__gt=F("collection__edition__rank")
     )
     later = defaultdict(list)
     for item, collection in twins.values_list("pk", "key__items__collection"):

@@ -10,6 +10,7 @@ from django.db import transaction
 from core import pending
 from core.history import name_of, record
 from core.models import Item, Pending
+from core.queries import among
 from manuals.models import Section
 from ontology.graph import Graph
 from ontology.models import Concept
@@ -60,24 +61,28 @@ def resolve(found: Iterable[int], ruled: dict[int, Decision]) -> set[int]:
 
 def paths_of(item_ids: Iterable[int]) -> dict[int, list[str]]:
     """For each section, the keys from its chapter down to itself."""
-    trails = dict(Section.objects.filter(pk__in=item_ids).values_list("pk", "trail"))
+    trails = dict(Section.objects.filter(pk__in=among(item_ids)).values_list("pk", "trail"))
     ids = {pk: [*(step[0] for step in trail), pk] for pk, trail in trails.items()}
-    keys = dict(Item.objects.filter(pk__in={step for path in ids.values() for step in path}).values_list("pk", "key"))
+    keys = dict(
+        Item.objects.filter(pk__in=among({step for path in ids.values() for step in path})).values_list("pk", "key")
+    )
     return {pk: [keys.get(step, "") for step in path] for pk, path in ids.items()}
 
 
 def concepts_of(item_ids: Collection[int], graph: Graph) -> dict[int, set[int]]:
     """The concepts under which each item counts: those that it is tagged with, and their ancestors."""
     found = defaultdict(list)
-    for item, concept in Tag.objects.filter(item__in=item_ids).values_list("item", "concept"):
+    for item, concept in Tag.objects.filter(item__in=among(item_ids)).values_list("item", "concept"):
         found[item].append(concept)
     paths = paths_of(item_ids) if Decision.objects.exists() else {}
     standing = standing_decisions({key for path in paths.values() for key in path})
     concepts = {}
     for item in item_ids:
-        ruled = ruling(paths[item], standing) if item in paths else {}
-        tagged = resolve(found[item], ruled)
-        concepts[item] = set().union(*map(graph.lineage, tagged)) - (ruled.keys() - tagged)
+        ruled = ruling(paths[item], standing) if standing and item in paths else {}
+        tagged = resolve(found[item], ruled) if ruled else found[item]
+        concepts[item] = set().union(*map(graph.lineage, tagged))
+        if ruled:
+            concepts[item] -= ruled.keys() - tagged
     return concepts
 
 

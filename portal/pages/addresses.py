@@ -1,9 +1,17 @@
-"""The addresses of sections."""
+"""The addresses of pages, without the time that `reverse` takes."""
+
+from functools import cache
 
 from django.http import HttpRequest
+from django.urls import reverse
 
 from manuals.models import Edition
 from search.hits import section_url_parts
+
+
+@cache
+def address(name: str) -> str:
+    return reverse(name)
 
 
 def section_url(key: str, pinned_to: Edition | int | None = None) -> str:

@@ -15,11 +15,11 @@ from core.errors import Refusal
 from core.text.words import fold
 from manuals.catalogue import catalogue_for
 from portal.pages.addresses import number_in
-from portal.pages.hits_html import hits_html, paging_html
+from portal.pages.hits_html import heading, hits_html, paging_html, tools_html
 from portal.pages.rail_html import MOST, RailWriter
 from search.backends.base import SearchUnavailable
 from search.rail import Value
-from search.results import Results, search
+from search.results import Results, count_of, search
 from search.state import SearchState
 from search.suggesting.spelling import corrected
 from search.usage.counting import note_search
@@ -70,20 +70,30 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
     context = {
         "state": state,
         "results": found,
+        "heading": heading(found),
+        "tools": tools_html(state),
         "hits": hits_html(found),
         "rail": RailWriter(state).rail(found.facets),
-        "chips": [(choice, state.without(choice.parameter, choice.value)) for choice in found.chosen],
-        "resorted": state.but(in_manual_order=not state.in_manual_order),
-        "respelt": _respelt(request, found),
-        "other_exactness": state.but(exact=not state.exact),
-        "senses": [
-            (typed, _meanings(state, [sense.name for sense in senses])) for typed, senses in found.reading.ambiguous
-        ],
         "paging": paging_html(found),
+        **_remarks(request, found),
     }
     if not found.count:
         context |= _ways_out(request, found)
     return render(request, "results.html", context)
+
+
+def _remarks(request: HttpRequest, found: Results) -> dict[str, object]:
+    """How the search was taken, if there is anything to say."""
+    state, reading, respelt = found.state, found.reading, _respelt(request, found)
+    if not (respelt or state.filters or state.exact or reading.ambiguous or reading.synonyms or found.loosened):
+        return {"has_remarks": False, "chips": []}
+    return {
+        "has_remarks": True,
+        "respelt": respelt,
+        "chips": [(choice, state.without(choice.parameter, choice.value)) for choice in found.chosen],
+        "other_exactness": state.but(exact=not state.exact),
+        "senses": [(typed, _meanings(state, [sense.name for sense in senses])) for typed, senses in reading.ambiguous],
+    }
 
 
 def _meanings(state: SearchState, names: list[str]) -> list[tuple[str, bool, SearchState]]:
@@ -99,7 +109,7 @@ def _respelt(request: HttpRequest, found: Results) -> SearchState | None:
     if not (query := corrected(found.state.query)):
         return None
     new_words = " ".join(word for word in query.split() if word not in found.state.query.split()).replace('"', "")
-    is_there = search(SearchState(new_words, exact=True), request.user, 0, whole_rail=False).count
+    is_there = count_of(SearchState(new_words, exact=True), request.user)
     return found.state.but(query=query) if is_there else None
 
 
@@ -111,7 +121,7 @@ def _ways_out(request: HttpRequest, found: Results) -> dict[str, object]:
     nearby += [("In other editions", state.but(filters=older[:50]))] * bool(older and state.query)
     nearby += [("Without the quotation marks", state.but(query=state.query.replace('"', "")))] * ('"' in state.query)
     nearby += [(f"“{word}” alone", SearchState(word)) for word in words if 1 < len(words) <= 4 and word.isalnum()]
-    counted = [(name, it, search(it, request.user, 0, whole_rail=False).count) for name, it in nearby]
+    counted = [(name, it, count_of(it, request.user)) for name, it in nearby]
     return {"ways_out": [way for way in counted if way[2]]}
 
 

@@ -1,4 +1,4 @@
-"""The list of results and its paging. Through a template, they took as long as the search."""
+"""The list of results, with its heading and paging. Through a template, they took as long as the search."""
 
 from html import escape
 from urllib.parse import quote_plus
@@ -8,8 +8,21 @@ from django.utils.safestring import SafeString
 from portal.pages.addresses import section_url
 from search.hits import Hit
 from search.results import Results
+from search.state import SearchState
 
 NEAR_PAGES = 2  # numbered links on each side of the present page
+
+
+def heading(results: Results) -> str:
+    count, query = results.count, results.state.query
+    return (f"{count:,} section{'s' * (count > 1)}" if count else "No sections") + f" for “{query}”" * bool(query)
+
+
+def tools_html(state: SearchState) -> SafeString:
+    resorted = escape(state.but(in_manual_order=not state.in_manual_order).query_string)
+    order = "relevance" if state.in_manual_order else "manual order"
+    sorting = f'<a rel="nofollow" href="?{resorted}">Sort by {order}</a>' * bool(state.query)
+    return SafeString(f'{sorting} <a rel="nofollow" href="export/?{escape(state.query_string)}">Export</a>')
 
 
 def hits_html(results: Results) -> SafeString:

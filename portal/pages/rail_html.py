@@ -1,12 +1,14 @@
 """The left rail. A template would take longer to write its nested links than the search takes."""
 
+from functools import lru_cache
 from html import escape
 from urllib.parse import quote
 
-from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from portal.pages.addresses import address
 from search.rail import RailFacet, Value
+from search.selection import Choice
 from search.state import EXCLUDING, SearchState
 
 SHOWN = 8  # values on each level; the rest come on request
@@ -17,7 +19,7 @@ _IN_PLACE = 'hx-select="unset" hx-swap="outerHTML" hx-push-url="false" hx-sync="
 class RailWriter:
     def __init__(self, state: SearchState) -> None:
         self.state, present = state, state.but().query_string
-        self.results_url, self.values_url = reverse("search"), reverse("facet_values")
+        self.results_url, self.values_url = address("search"), address("facet_values")
         self.present = escape(f"?{present}&" if present else "?")
 
     def rail(self, facets: list[RailFacet]) -> SafeString:
@@ -36,43 +38,45 @@ class RailWriter:
     def level(self, facet: RailFacet, values: list[Value], parent: str = "", most: int = SHOWN, skip: int = 0) -> str:
         """Selected values are always shown, however many come before them."""
         end = skip + most if len(values) > skip + most + 2 else len(values)
-        shown = [
-            value
-            for rank, value in enumerate(values)
-            if (skip <= rank < end or value.holds_choice) and not (skip and value.holds_choice)
-        ]
-        html = "".join(self._item(facet, value, len(values) == 1) for value in shown)
-        if rest := sum(not value.holds_choice for value in values[end:]):
-            html += f"<li>{self._on_request(facet, parent, end, f'{rest:,} more', 'more')}</li>"
+        selected = [value for value in values[end:] if value.holds_choice] if self.state.filters else []
+        shown = [value for value in values[skip:end] if not value.holds_choice] if skip else values[:end] + selected
+        html = "".join([self._item(facet, value, len(values) == 1) for value in shown])
+        if rest := len(values) - end - len(selected):
+            html += f"<li>{self._on_request(facet, quote(parent), end, f'{rest:,} more', 'more')}</li>"
         return f"<ul>{html or '<li>None in these results</li>'}</ul>"
 
     def _item(self, facet: RailFacet, value: Value, alone: bool) -> str:
-        label = escape(value.label)
+        label, slug = _written(value.label, value.slug)
         summary = f'<span class="hidden">Narrower than {label}</span>'
-        below = self._on_request(facet, value.slug, 0, summary, "branch") if value.can_open else ""
+        below = self._on_request(facet, slug, 0, summary, "branch") if value.can_open else ""
         if value.children:
             opened = " open" * (value.holds_choice or alone)
             children = self.level(facet, value.children, value.slug)
             below = f'<details class="branch"{opened}><summary>{summary}</summary>{children}</details>'
-        return f"<li>{self._links(facet, value, label)}{below}</li>"
-
-    def _links(self, facet: RailFacet, value: Value, label: str) -> str:
         words = f'<span class="label">{label}</span> <span class="count">{value.count:,}</span>'
         if value.choice:
-            removing = escape(self.state.without(facet.parameter, value.choice.value).query_string)
-            kind, hint = ("excluded", "excluded") if value.choice.excludes else ("ticked", "selected")
-            hint = f'<span class="hidden"> ({hint}: remove this filter)</span>'
-            return f'<a class="tick {kind}" rel="nofollow" href="{self.results_url}?{removing}">{words}{hint}</a>'
-        adding, slug = f"{self.results_url}{self.present}{facet.parameter}=", quote(value.slug)
+            return f"<li>{self._removing(facet, value.choice, words)}{below}</li>"
+        adding = f"{self.results_url}{self.present}{facet.parameter}="
         return (
-            f'<a class="tick" rel="nofollow" href="{adding}{slug}">{words}</a>'
+            f'<li><a class="tick" rel="nofollow" href="{adding}{slug}">{words}</a>'
             f'<a class="exclude" rel="nofollow" href="{adding}{EXCLUDING}{slug}" title="Exclude" '
-            f'aria-label="Exclude {label}"></a>'
+            f'aria-label="Exclude {label}"></a>{below}</li>'
         )
+
+    def _removing(self, facet: RailFacet, choice: Choice, words: str) -> str:
+        removing = escape(self.state.without(facet.parameter, choice.value).query_string)
+        kind, hint = ("excluded", "excluded") if choice.excludes else ("ticked", "selected")
+        hint = f'<span class="hidden"> ({hint}: remove this filter)</span>'
+        return f'<a class="tick {kind}" rel="nofollow" href="{self.results_url}?{removing}">{words}{hint}</a>'
 
     def _on_request(self, facet: RailFacet, parent: str, skip: int, summary: str, kind: str) -> str:
         """Opening it replaces its list. Without scripts, the link in that leads to the same values on a page."""
-        url = f"{self.values_url}{self.present}facet={facet.id}&amp;under={quote(parent)}&amp;skip={skip}"
+        url = f"{self.values_url}{self.present}facet={facet.id}&amp;under={parent}&amp;skip={skip}"
         fetching = f'hx-get="{url}" hx-trigger="toggle once from:closest details" hx-target="this" {_IN_PLACE}'
         link = f'<ul {fetching}><li><a rel="nofollow" href="{url}" hx-boost="false">Show them</a></li></ul>'
         return f'<details class="{kind}"><summary>{summary}</summary>{link}</details>'
+
+
+@lru_cache(maxsize=4096)
+def _written(label: str, slug: str) -> tuple[str, str]:
+    return escape(label), quote(slug)

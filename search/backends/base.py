@@ -1,9 +1,10 @@
 """What our two Haystack backends share. Haystack's queries reach them as a query tree, never as a string."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.utils.functional import SimpleLazyObject
 from haystack.backends import BaseSearchBackend, BaseSearchQuery, SearchNode
 from haystack.exceptions import SearchFieldError
 from haystack.inputs import BaseInput
@@ -11,10 +12,12 @@ from haystack.models import SearchResult
 
 from core.errors import Refusal
 from search.query.interpreting import interpret
-from search.query.tree import AllOf, AnyOf, Node, OneOf
+from search.query.tree import EVERYTHING, AllOf, AnyOf, Node, OneOf
 
 PREPARED_AT_ONCE = 500  # documents; the engine indexes one lot while Python prepares the next
 ID_FIELDS = ("item", "collection", "concepts", "tops", "chapter", "within", "later", "contains")
+
+Counts = dict[str, dict[int, int]]  # by name and value
 
 
 class SearchUnavailable(Refusal):
@@ -44,7 +47,7 @@ class Request:
 class Response:
     count: int
     hits: list[tuple[int, float]]  # item and score
-    facets: dict[str, dict[int, int]]
+    facets: Callable[[], Counts]  # the engine may still be counting, so this is best called when they are needed
 
 
 class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
@@ -58,6 +61,9 @@ class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
     def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
         """Replace these items by the documents, of which there may be fewer. Searches see that when this returns."""
         raise NotImplementedError
+
+    def size(self) -> int:
+        return self.execute(Request(EVERYTHING)).count
 
     def refresh(self, index: Any, item_ids: Sequence[int]) -> None:
         """Make the index agree with the database about these items, whether or not they still exist."""
@@ -87,7 +93,9 @@ class TreeBackend(BaseSearchBackend):  # type: ignore[misc]
                 SearchResult("manuals", "section", item, score, id=f"manuals.section.{item}")
                 for item, score in response.hits
             ],
-            "facets": {"fields": {name: list(counts.items()) for name, counts in response.facets.items()}},
+            "facets": {
+                "fields": SimpleLazyObject(lambda: {name: it.items() for name, it in response.facets().items()})
+            },
         }
 
 
@@ -99,6 +107,13 @@ class TreeQuery(BaseSearchQuery):  # type: ignore[misc]
 
     def __str__(self) -> str:
         return str(self.build_query())
+
+    def add_field_facet(self, field: str, **options: Any) -> None:
+        self.facets[field] = options
+
+    def post_process_facets(self, results: dict[str, Any]) -> Any:
+        """Haystack's own would wait for the counts, only to rename facet fields, of which the index has none."""
+        return results["facets"]
 
     def _tree(self, condition: Any) -> Node:
         if not isinstance(condition, SearchNode):

@@ -10,6 +10,7 @@ from typing import Any
 import pysolr
 import requests
 from haystack.backends import BaseEngine
+from requests.utils import get_netrc_auth
 
 from search.backends.base import Request, Response, SearchUnavailable, TreeBackend, TreeQuery
 from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keyword, Node, OneOf, Phrase, Prefix, Weighted
@@ -24,7 +25,7 @@ class SolrBackend(TreeBackend):
 
     def __init__(self, connection_alias: str, **options: Any) -> None:
         super().__init__(connection_alias, **options)
-        self.reader = pysolr.Solr(options["URL"], timeout=self.timeout)
+        self.reader = pysolr.Solr(options["URL"], timeout=self.timeout, session=_session(options["URL"]))
         self.writer = pysolr.Solr(options["URL"], timeout=WRITE_TIMEOUT)
 
     def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
@@ -71,7 +72,16 @@ class SolrBackend(TreeBackend):
         flat = found.facets.get("facet_fields", {})
         counts = {key: dict(zip(map(int, values[::2]), values[1::2], strict=True)) for key, values in flat.items()}
         hits = [(int(document["item"]), document["score"]) for document in found.docs]
-        return Response(found.hits, hits, {name: counts[key] for name, key in keys.items()})
+        return Response(found.hits, hits, lambda: {name: counts[key] for name, key in keys.items()})
+
+
+def _session(url: str) -> requests.Session:
+    """It reads the environment's proxies and certificates once. Doing so for each search took a tenth of its time."""
+    session = requests.Session()
+    found = session.merge_environment_settings(url, {}, None, None, None)
+    session.proxies, session.verify, session.auth = dict(found["proxies"]), found["verify"], get_netrc_auth(url)
+    session.trust_env = False
+    return session
 
 
 @contextmanager

@@ -2,11 +2,11 @@
 
 import logging
 import os
-import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,27 +15,15 @@ from filelock import FileLock
 from haystack.backends import BaseEngine
 from tantivy import Occur, Query
 
-from search.backends.base import ID_FIELDS, Request, Response, SearchUnavailable, TreeBackend, TreeQuery
-from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keyword, Node, OneOf, Phrase, Prefix, Weighted
+from search.backends.base import Counts, Request, Response, SearchUnavailable, TreeBackend, TreeQuery
+from search.backends.tantivy_queries import SCHEMA, Compiler
+from search.query.tree import EVERYTHING, Node
 
 log = logging.getLogger(__name__)
 
 WRITER_MEMORY = 128_000_000
 MOST_FACET_VALUES = 65_000  # tantivy's own limit. Counts are exact only if every value is asked for.
-
-
-def _schema() -> tantivy.Schema:
-    builder = tantivy.SchemaBuilder()
-    for name in FIELD_WEIGHTS:
-        builder.add_text_field(name, tokenizer_name="whitespace")
-    builder.add_text_field("keywords", tokenizer_name="whitespace", index_option="basic")
-    for name in ID_FIELDS:
-        builder.add_integer_field(name, indexed=True, fast=True)
-    builder.add_integer_field("order", fast=True)
-    return builder.build()
-
-
-SCHEMA = _schema()
+REMEMBERED_COUNTS = 128  # each may have a count for every concept
 
 
 @cache
@@ -44,6 +32,17 @@ def _open(folder: Path, process: int) -> tantivy.Index:
     index = tantivy.Index.open(str(folder))
     index.config_reader("manual")
     return index
+
+
+@contextmanager
+def _reporting_faults() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError) as error:  # tantivy raises ValueError for every fault
+        log.error("The search index failed: %s", error)
+        raise SearchUnavailable(
+            "The search index cannot be used. `milepost rebuild_index` mends a damaged one."
+        ) from error
 
 
 class TantivyBackend(TreeBackend):
@@ -55,17 +54,12 @@ class TantivyBackend(TreeBackend):
 
     @contextmanager
     def _index(self) -> Iterator[tantivy.Index]:
-        try:
+        with _reporting_faults():
             if not self.manifest.exists():
                 with self.lock:
                     self.folder.mkdir(parents=True, exist_ok=True)
                     tantivy.Index(SCHEMA, str(self.folder))
             yield _open(self.folder, os.getpid())
-        except (OSError, ValueError) as error:  # tantivy raises ValueError for every fault
-            log.error("The index in %s failed: %s", self.folder, error)
-            raise SearchUnavailable(
-                "The search index cannot be used. `milepost rebuild_index` mends a damaged one."
-            ) from error
 
     def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
         with self._index() as index, self.lock, index.writer(WRITER_MEMORY, 1) as writer:
@@ -83,28 +77,67 @@ class TantivyBackend(TreeBackend):
             shutil.rmtree(self.folder, ignore_errors=True)
             _open.cache_clear()
 
-    def execute(self, request: Request) -> Response:
+    @contextmanager
+    def _latest(self) -> Iterator["_Snapshot"]:
         with self._index() as index:
             written = self.manifest.stat()
-            compiler = _snapshot(index, written.st_ino, written.st_mtime_ns, written.st_ctime_ns)
-            searcher, words = compiler.searcher, compiler.query(request.query)
-            narrowing = [it for it in request.filters if not compiler.is_true_of_all(it.condition)]
-            filters = [(it.name, compiler.query(it.condition)) for it in narrowing]
+            yield _snapshot(index, written.st_ino, written.st_mtime_ns, written.st_ctime_ns)
 
-            def filtered(without: str | None = None) -> Query:
-                applied = [query for name, query in filters if name != without]
-                return Query.boolean_query([(Occur.Must, query) for query in (words, *applied)])
+    def size(self) -> int:
+        with self._latest() as snapshot:
+            return snapshot.searcher.num_docs
 
-            count, hits = _hits(searcher, filtered(), request)
-            # Facets without a filter of their own are counted together, in one pass.
-            own_filters = {
-                name: name if any(name == other for other, _ in filters) else None for name in request.facets
-            }
-            counts = {}
-            for ignored in set(own_filters.values()):
-                fields = {request.facets[name] for name, own in own_filters.items() if own == ignored}
-                counts[ignored] = _counts(searcher, filtered(ignored), fields)
-        return Response(count, hits, {name: counts[own_filters[name]][of] for name, of in request.facets.items()})
+    def execute(self, request: Request) -> Response:
+        with self._latest() as snapshot:
+            return snapshot.execute(request)
+
+
+class _Snapshot:
+    """One state of the index."""
+
+    def __init__(self, searcher: tantivy.Searcher) -> None:
+        self.searcher = searcher
+        self.compiler = Compiler(searcher, _counts(searcher, Query.all_query(), {"collection"})["collection"])
+        self._counters = ThreadPoolExecutor()  # tantivy counts without Python's lock, while the hits are made ready
+        # Without words there is most to count, and many visitors ask the same: the home page, or a top concept.
+        self._counted_without_words = lru_cache(REMEMBERED_COUNTS)(partial(self._counted, None))
+
+    def execute(self, request: Request) -> Response:
+        words = None if request.query == EVERYTHING else self.compiler.query(request.query)
+        filters = [it for it in request.filters if not self.compiler.is_true_of_all(it.condition)]
+        # Facets without a filter of their own are counted together, in one pass.
+        filtering = {it.name for it in filters}
+        passes: dict[str | None, dict[str, str]] = {}
+        for name, field in request.facets.items():
+            passes.setdefault(name if name in filtering else None, {})[name] = field
+        counted = self._counted_without_words if words is None else partial(self._counted, words)
+        counting = {
+            ignored: self._counters.submit(
+                counted, tuple(it.condition for it in filters if it.name != ignored), frozenset(fields.values())
+            )
+            for ignored, fields in passes.items()
+        }
+
+        def facets() -> Counts:
+            with _reporting_faults():
+                return {name: counting[it].result()[of] for it, fields in passes.items() for name, of in fields.items()}
+
+        return Response(*_hits(self.searcher, self._filtered(words, [it.condition for it in filters]), request), facets)
+
+    def _filtered(self, words: Query | None, conditions: Sequence[Node]) -> Query:
+        queries = [*([] if words is None else [words]), *map(self.compiler.query, conditions)]
+        if len(queries) > 1:
+            return Query.boolean_query([(Occur.Must, query) for query in queries])
+        return queries[0] if queries else self.compiler.query(EVERYTHING)
+
+    def _counted(self, words: Query | None, conditions: Sequence[Node], fields: Collection[str]) -> Counts:
+        return _counts(self.searcher, self._filtered(words, conditions), fields)
+
+
+@lru_cache(maxsize=1)
+def _snapshot(index: tantivy.Index, *version: int) -> _Snapshot:
+    index.reload()
+    return _Snapshot(index.searcher())
 
 
 def _hits(searcher: tantivy.Searcher, query: Query, request: Request) -> tuple[int, list[tuple[int, float]]]:
@@ -120,80 +153,10 @@ def _hits(searcher: tantivy.Searcher, query: Query, request: Request) -> tuple[i
     return found.count, [(int(item or 0), score) for item, score in zip(items, scores, strict=True)]  # type: ignore[attr-defined]
 
 
-def _counts(searcher: tantivy.Searcher, query: Query, fields: set[str]) -> dict[str, dict[int, int]]:
+def _counts(searcher: tantivy.Searcher, query: Query, fields: Collection[str]) -> Counts:
     everything = {"size": MOST_FACET_VALUES, "segment_size": MOST_FACET_VALUES}
     found = searcher.aggregate(query, {name: {"terms": {"field": name, **everything}} for name in fields})
     return {name: {int(bucket["key"]): bucket["doc_count"] for bucket in found[name]["buckets"]} for name in fields}
-
-
-class _Compiler:
-    """For one state of the index."""
-
-    def __init__(self, searcher: tantivy.Searcher) -> None:
-        self.searcher = searcher
-        self.collections = frozenset(_counts(searcher, Query.all_query(), {"collection"})["collection"])
-
-    def is_true_of_all(self, node: Node) -> bool:
-        return isinstance(node, OneOf) and node.field == "collection" and self.collections <= set(node.ids)
-
-    def query(self, node: Node) -> Query:
-        return self._query(node) or Query.empty_query()
-
-    def _query(self, node: Node) -> Query | None:
-        """None for what can match nothing, as with most other spellings of a word, so that the search never sees it."""
-        match node:
-            case Phrase(stems, fields):
-                return _any([self._phrase(name, stems) for name in fields])
-            case Prefix(start, fields):
-                return _any([Query.regex_query(SCHEMA, name, re.escape(start) + ".*") for name in fields])
-            case Keyword(token):
-                return Query.const_score_query(Query.term_query(SCHEMA, "keywords", token, "basic"), 0.0)
-            case OneOf("collection", ids) if 2 * len(self.collections.intersection(ids)) > len(self.collections):
-                # A set of terms costs as much as the documents that have them, so the smaller side is named.
-                return self._all(AllOf(excluded=(OneOf("collection", tuple(self.collections.difference(ids))),)))
-            case OneOf(name, ids):
-                one = Query.term_query(SCHEMA, name, ids[0], "basic") if len(ids) == 1 else None
-                return Query.const_score_query(one or Query.term_set_query(SCHEMA, name, ids), 0.0)
-            case Weighted(inner, factor):
-                return (query := self._query(inner)) and Query.boost_query(query, factor)
-            case Fixed(inner, score):
-                return (query := self._query(inner)) and Query.const_score_query(query, score)
-            case AnyOf(parts, least):
-                return _any(list(map(self._query, parts)), least)
-            case BestOf(parts):
-                found = list(filter(None, map(self._query, parts)))
-                return Query.disjunction_max_query(found) if len(found) > 1 else _any(found)
-            case AllOf():
-                return self._all(node)
-
-    def _all(self, node: AllOf) -> Query | None:
-        wanted = list(filter(None, map(self._query, node.parts)))
-        if len(wanted) < len(node.parts):
-            return None
-        clauses = [(Occur.Must, query) for query in wanted or [Query.const_score_query(Query.all_query(), 0.0)]]
-        for occur, nodes in ((Occur.MustNot, node.excluded), (Occur.Should, node.bonuses)):
-            clauses += [(occur, query) for query in map(self._query, nodes) if query]
-        return clauses[0][1] if len(clauses) == 1 else Query.boolean_query(clauses)
-
-    def _phrase(self, name: str, stems: tuple[str, ...]) -> Query | None:
-        if not all(self.searcher.doc_freq(name, stem) for stem in stems):
-            return None
-        if len(stems) == 1:
-            return Query.boost_query(Query.term_query(SCHEMA, name, stems[0], "freq"), FIELD_WEIGHTS[name])
-        return Query.boost_query(Query.phrase_query(SCHEMA, name, list(stems)), FIELD_WEIGHTS[name])
-
-
-@lru_cache(maxsize=1)
-def _snapshot(index: tantivy.Index, *version: int) -> _Compiler:
-    index.reload()
-    return _Compiler(index.searcher())
-
-
-def _any(queries: Sequence[Query | None], least: int = 1) -> Query | None:
-    found = list(filter(None, queries))
-    if len(found) <= 1 or len(found) < least:
-        return found[0] if len(found) == least else None
-    return Query.boolean_query([(Occur.Should, query) for query in found], least)
 
 
 class TantivyEngine(BaseEngine):  # type: ignore[misc]

@@ -1,8 +1,9 @@
 """A query's terms -> what to search for: their synonyms and other spellings, and the numbers that they cite."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 
 from core.text.words import stem, stems, words
@@ -173,13 +174,13 @@ class _Interpreter:
     def _spelt(self, term: Term) -> Node:
         """With "storm water" for "stormwater", and "stormwater" for "storm-water"."""
         if term.is_identifier:
-            return best_of(term.node, *spellings.of_identifier(term.text))
+            return best_of(*spellings.of_identifier(term.text))
         parts = words(term.text)
         if len(self.terms) > SHORT_QUERY or not "".join(parts).isalpha() or len(parts) > 2:
             return term.node
         if len(parts) == 2:
             return best_of(term.node, Phrase((stem("".join(parts)),)))
-        return best_of(term.node, *(Weighted(Phrase(halves), 0.5) for halves in _halves(parts[0])))
+        return best_of(term.node, *_in_halves(parts[0]))
 
     def _closed_up(self, first: Term, second: Term) -> Phrase | None:
         both = first.text + second.text
@@ -213,8 +214,8 @@ def _bare(typed: str) -> str:
     return typed.removesuffix(")") if typed.count(")") > typed.count("(") else typed
 
 
-def _halves(word: str) -> Iterator[tuple[str, str]]:
-    for at in range(SHORTEST_HALF, min(len(word), 20) - SHORTEST_HALF + 1):
-        first, second = stem(word[:at]), stem(word[at:])
-        if first not in STOP_WORDS and second not in _NOT_HALVES:
-            yield first, second
+@lru_cache(maxsize=10_000)
+def _in_halves(word: str) -> tuple[Node, ...]:
+    cuts = range(SHORTEST_HALF, min(len(word), 20) - SHORTEST_HALF + 1)
+    halves = ((stem(word[:at]), stem(word[at:])) for at in cuts)
+    return tuple(Weighted(Phrase(it), 0.5) for it in halves if it[0] not in STOP_WORDS and it[1] not in _NOT_HALVES)

@@ -1,8 +1,10 @@
-"""Exact tokens in the index, for what stems lose: a section's key, its numbers, and capitals."""
+"""Exact tokens in the index, for what stems lose: a section's key, its numbers, capitals and ratios."""
 
 import re
 
-_CAPITALS = re.compile(r"\b[A-Z]{2,5}(?=s?\b)")
+# Each starts with a plain character or set, and looks behind only then, which is several times as quick to scan for.
+_CAPITALS = re.compile(r"[A-Z](?<!\w.)[A-Z]{1,4}(?=s?\b)")
+_RATIO = re.compile(r":(?<=\d:) ?(\d+)")
 _UNSAFE = re.compile(r"[^\w.()-]")
 
 
@@ -18,5 +20,10 @@ def of_acronym(acronym: str) -> str:
     return f"caps:{_UNSAFE.sub('', acronym)}"
 
 
-def acronyms_in(text: str) -> set[str]:
-    return {f"caps:{acronym}" for acronym in _CAPITALS.findall(text)}
+def of_ratio(last_number: str) -> str:
+    """With the phrase of its numbers, it tells 2:1 from 2-1."""
+    return f"ratio:{last_number}"
+
+
+def in_text(text: str) -> set[str]:
+    return {*(f"caps:{acronym}" for acronym in _CAPITALS.findall(text)), *map(of_ratio, _RATIO.findall(text))}

@@ -19,7 +19,7 @@ _SENTENCE_START = re.compile(r"[.?!:] |\n")
 
 class Highlighter:
     def __init__(self, query: Node) -> None:
-        self._wanted = [(it, _beginning(it)) for it in dict.fromkeys(wanted_words(query))]
+        self._wanted = [(it, _beginning(it), _sign(it)) for it in dict.fromkeys(wanted_words(query))]
 
     def marked(self, text: str) -> str:
         """HTML of the whole text."""
@@ -34,18 +34,20 @@ class Highlighter:
         if end < len(text):
             end = max(text.rfind(" ", start, end), start + LENGTH // 2)
         cut_before = start > 0 and not _SENTENCE_START.search(text, max(0, start - 2), start)
-        passage = " ".join(_BARE_BREAK.sub(" · ", _html(text, matches, start, end).strip()).split())
+        passage = _html(text, matches, start, end).strip()
+        if "\n" in passage or "\t" in passage:
+            passage = " ".join(_BARE_BREAK.sub(" · ", passage).split())
         return "… " * cut_before + passage + " …" * (end < len(text))
 
     def _matches(self, text: str) -> list[_Match]:
         lowered = text.lower()
         found = [
             (start, end, which)
-            for which, (wanted, beginning) in enumerate(self._wanted)
-            if beginning in lowered
+            for which, (wanted, beginning, sign) in enumerate(self._wanted)
+            if sign in lowered and beginning in lowered
             for start, end in islice(_occurrences(text, lowered, wanted, beginning), MOST_MATCHES)
         ]
-        return sorted(found, key=lambda match: (match[0], -match[1]))
+        return sorted(found, key=lambda match: (match[0], -match[1])) if len(found) > 1 else found
 
 
 def _beginning(wanted: Phrase | Prefix) -> str:
@@ -55,13 +57,17 @@ def _beginning(wanted: Phrase | Prefix) -> str:
     return wanted.stems[0][:-1] if len(wanted.stems[0]) > 3 else wanted.stems[0]
 
 
+def _sign(wanted: Phrase | Prefix) -> str:
+    """Letters of its last word, without which a text need not be looked through."""
+    is_long = isinstance(wanted, Phrase) and len(wanted.stems) > 1 and wanted.stems[-1].isalpha()
+    return _beginning(Phrase(wanted.stems[-1:])) if is_long else ""  # type: ignore[union-attr]
+
+
 def _occurrences(text: str, lowered: str, wanted: Phrase | Prefix, beginning: str) -> Iterator[tuple[int, int]]:
     if isinstance(wanted, Prefix):
         yield from (word.span() for word in _candidates(text, lowered, beginning))
         return
     first, *others = wanted.stems
-    if others and others[-1].isalpha() and others[-1][:3] not in lowered:
-        return
     for word in _candidates(text, lowered, beginning):
         if stem(word[0]) == first:
             rest = list(islice(WORD.finditer(text, word.end()), len(others))) if others else []

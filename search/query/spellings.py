@@ -3,7 +3,8 @@
 import re
 
 from core.text.words import stems
-from search.query.tree import Phrase
+from search.query import keywords
+from search.query.tree import AllOf, Keyword, Node, Phrase
 from search.query.units import UNITS
 
 # These are too short or too common to stand for each other, except after a number.
@@ -42,11 +43,12 @@ def of_quantity(typed: str) -> list[Phrase]:
     return [Phrase(stems(found["number"]) + unit) for unit in dict.fromkeys(units)]
 
 
-def of_identifier(typed: str) -> list[Phrase]:
-    """Such as "I-5" for "I5", and "2H:1V" for "2:1"."""
+def of_identifier(typed: str) -> list[Node]:
+    """As it was typed, and such as "I-5" for "I5" or "2H:1V" for "2:1"."""
+    itself = Phrase(stems(typed))
     if ratio := _RATIO.fullmatch(typed.rstrip(".,;?)")):
-        return [Phrase(stems(ratio.expand(r"\1H:\2V")))]
-    return [Phrase(stems(apart(typed))), *of_quantity(typed)]
+        return [AllOf((itself, Keyword(keywords.of_ratio(ratio[2])))), Phrase(stems(ratio.expand(r"\1H:\2V")))]
+    return [itself, Phrase(stems(apart(typed))), *of_quantity(typed)]
 
 
 def apart(typed: str) -> str:

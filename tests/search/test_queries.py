@@ -270,3 +270,21 @@ def test_a_draft_gives_away_no_word_or_count(site, client):
         assert "Secret" not in page, typed
     assert client.get("/suggestions/?q=toll").json() == {"groups": []}
     assert counts(find("culvert")) == {"Hydraulics": 1}
+
+
+def test_a_ratio_is_not_a_section_number(either_engine):
+    add_manual("Slopes", "# 1 Ratio\nGrade it at 2:1.\n# 3 Reference\nSee Table 2-1.")
+    assert titles("2:1") == ["Ratio"]
+
+
+def test_a_caption_that_is_a_plain_paragraph_comes_first_for_its_number(either_engine):
+    add_manual("Runoff", "# 1 Mention\nSee Table 6.7, Table 6.7.\n# 2 Values\nRead these.\nTable 6.7: Runoff by soil")
+    assert titles("Table 6.7") == ["Values", "Mention"]
+
+
+def test_counts_without_words_follow_each_change(site):
+    add_concept("Culvert")
+    add_manual("Hydraulics", "# 1 Culverts")
+    assert counts(find()) == {"Culvert": 1, "Hydraulics": 1}
+    add_manual("Bridges", "# 1 Long culverts")
+    assert counts(find()) == {"Culvert": 2, "Hydraulics": 1, "Bridges": 1}
