@@ -19,6 +19,7 @@ SYNONYM_WEIGHT = 0.7  # what was typed comes first
 PAIR_WEIGHT = 0.1  # of two words found side by side, as they were typed
 VALUE_WEIGHT = 1.0  # of a number beside its unit, or a letter beside its noun, which say little apart
 CAPTION_WEIGHT = 1.0
+CLOSED_WEIGHT = 0.75  # of "stormwater" for each of "storm" and "water", which puts it above the two words apart
 NUMBER_SCORE = 1000.0  # far above any score of words
 SHORT_QUERY = 6  # terms; a longer one has words enough without their other spellings
 SHORTEST_HALF = 3  # letters, of a word that may be two
@@ -168,7 +169,7 @@ class _Interpreter:
         if not term.is_plain:
             return Wanted(term.node, exact=True)
         neighbours = [pair for pair in pairwise(self.terms[max(0, at - 1) : at + 2]) if not pair[1].alternative]
-        closed = [Weighted(it, 0.5) for pair in neighbours if (it := self._closed_up(*pair))]
+        closed = [Weighted(it, CLOSED_WEIGHT) for pair in neighbours if (it := self._closed_up(*pair))]
         return Wanted(best_of(self._spelt(term), *closed), exact=term.is_identifier and len(self.terms) <= SHORT_QUERY)
 
     def _spelt(self, term: Term) -> Node:
