@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from core.jobs.queue import wake_pipeline
 from core.models import Item, Pending
-from core.queries import insert_rows
+from core.queries import among, insert_rows
 
 
 def owed_by_pipeline() -> QuerySet[Pending]:
@@ -33,4 +33,6 @@ def queue_changed(item_ids: Collection[int]) -> None:
 
 def lock_items(item_ids: Iterable[int]) -> set[int]:
     """Those of the items that exist. They cannot be deleted or tagged by anyone else until the transaction ends."""
-    return set(Item.objects.filter(pk__in=item_ids).order_by("pk").select_for_update().values_list("pk", flat=True))
+    return set(
+        Item.objects.filter(pk__in=among(item_ids)).order_by("pk").select_for_update().values_list("pk", flat=True)
+    )

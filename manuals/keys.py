@@ -118,7 +118,8 @@ def rekey(draft: Edition, sections: list[Candidate], keys: list[str]) -> None:
         Item.objects.filter(pk__in=changed).update(key=Concat(Value("~"), Cast("pk", CharField())))
         Item.objects.bulk_update([Item(pk=pk, key_id=key) for pk, (_, key) in changed.items()], ["key"], BATCH // 4)
         reindex_keys([key for pair in changed.values() for key in pair])
-        pending.queue(Pending.Stage.INDEX, draft.sections.values_list("pk", flat=True))  # chapter tags go by key
+        # Chapter tags and the meanings of labels go by key.
+        pending.queue(Pending.Stage.TAG, draft.sections.values_list("pk", flat=True))
 
 
 def rematch(draft: Edition) -> None:

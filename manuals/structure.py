@@ -65,7 +65,7 @@ def mend_trails(sections: Iterable[int]) -> None:
         section.trail = trail_below(found.get(section.parent_id or 0) or section.parent)
         section.depth = len(section.trail) + 1
     Section.objects.bulk_update(found.values(), ["trail", "depth"], BATCH // 4)
-    pending.queue(Pending.Stage.INDEX, ids)
+    pending.queue(Pending.Stage.TAG, ids)  # a label's meaning may go by chapter
     pending.queue(Pending.Stage.EMBED, ids)
 
 

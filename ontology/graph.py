@@ -1,59 +1,107 @@
 """The whole ontology in memory, as plain values."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ontology.terms import Term
 
-@dataclass(slots=True)
+
+@dataclass(frozen=True, slots=True)
 class Node:
     id: int
     slug: str
-    label: str
     facet: int
-    synonyms: list[str] = field(default_factory=list)
-    parents: list[int] = field(default_factory=list)
+    parents: list[int]
+    term: Term
+    revision: int = 0  # at which it was last changed
 
     @property
-    def labels(self) -> list[str]:
-        return [self.label, *self.synonyms]
+    def label(self) -> str:
+        return self.term.label
 
 
 @dataclass(eq=False)
 class Graph:
     revision: int
     facets: dict[int, str]  # in the order of the rail
-    nodes: dict[int, Node]
+    nodes: dict[int, Node]  # the concepts in use
+    deprecated: dict[int, Node] = field(default_factory=dict)
+    wider: dict[int, int] = field(default_factory=dict)  # the facet that each is nested in, if any
     _lineages: dict[int, frozenset[int]] = field(default_factory=dict)
 
     def lineage(self, concept: int) -> frozenset[int]:
-        """A concept and all its ancestors. Empty for one that is gone."""
+        """A concept and all its ancestors. Empty for one that is not in use."""
         if concept not in self._lineages:
-            self._lineages[concept] = frozenset(self._ways_up([concept]))
+            waiting = [concept] if concept in self.nodes else []
+            reached = set(waiting)
+            for below in waiting:
+                waiting += (above := [it for it in self.nodes[below].parents if it not in reached and it in self.nodes])
+                reached.update(above)
+            self._lineages[concept] = frozenset(reached)
         return self._lineages[concept]
 
-    def cycle(self, concept: int, parents: Iterable[int]) -> list[str]:
-        """The labels along the loop, from narrower to broader, that these parents would close. Empty if none."""
-        reached_from = self._ways_up(parents)
-        if concept not in reached_from:
-            return []
-        path = [concept]
-        while (below := reached_from[path[-1]]) is not None:
-            path.append(below)
-        return [self.nodes[step].label for step in [concept, *reversed(path)]]
+    def in_use(self, concept: int) -> int | None:
+        """The concept itself, or what has succeeded it."""
+        for _ in range(len(self.deprecated)):
+            if (node := self.deprecated.get(concept)) and (successor := self.by_iri.get(node.term.successor)):
+                concept = successor.id
+            else:
+                break
+        return concept if concept in self.nodes else None
 
     def named(self, name: str) -> list[Node]:
-        """The concepts that a slug, a preferred label or else a synonym stands for."""
-        by_slug, by_label, by_synonym = self._names
+        """The concepts in use that a slug, a preferred label or else a synonym stands for."""
+        if node := self.by_slug.get(name):
+            return [self.nodes[it] for it in [self.in_use(node.id)] if it is not None]
         folded = " ".join(name.split()).casefold()
-        return by_slug.get(name) or by_label.get(folded) or by_synonym.get(folded) or []
+        return self._by_label.get(folded) or self._by_synonym.get(folded) or []
+
+    def term(self, iri: str) -> Term | None:
+        return node.term if (node := self.by_iri.get(iri)) else None
+
+    def with_terms(self, terms: Mapping[str, Term | None]) -> "Graph":
+        """As it would be with these, by IRI. None deletes one. New concepts and facets have negative ids."""
+        ids = {iri: node.id if (node := self.by_iri.get(iri)) else -at for at, iri in enumerate(terms, 1)}
+        graph = Graph(self.revision, dict(self.facets), dict(self.nodes), dict(self.deprecated), self.wider)
+        facets = {name.casefold(): facet for facet, name in self.facets.items()}
+        for iri, term in terms.items():
+            old = graph.nodes.pop(ids[iri], None) or graph.deprecated.pop(ids[iri], None)
+            if term:
+                facet = facets.setdefault(term.facet.casefold(), -1 - len(facets))
+                graph.facets.setdefault(facet, term.facet)
+                parents = [ids.get(it) or self.by_iri[it].id for it in term.broader]
+                node = Node(ids[iri], old.slug if old else "", facet, parents, term)
+                (graph.deprecated if term.deprecated else graph.nodes)[node.id] = node
+        return graph
+
+    def scheme_of(self, facet: int) -> list[str]:
+        """The names of the facets that it is nested in, from the widest."""
+        return [*self.scheme_of(wider), self.facets[wider]] if (wider := self.wider.get(facet)) else []
+
+    @cached_property
+    def by_iri(self) -> dict[str, Node]:
+        return {node.term.iri: node for node in self._all()}
+
+    @cached_property
+    def by_slug(self) -> dict[str, Node]:
+        return {node.slug: node for node in self._all()}
+
+    @cached_property
+    def children(self) -> dict[int, list[int]]:
+        """In whatever facet, and in no order."""
+        children = defaultdict(list)
+        for node in self.nodes.values():
+            for parent in node.parents:
+                children[parent].append(node.id)
+        return dict(children)
 
     @cached_property
     def below(self) -> dict[int | None, list[int]]:
         """Each concept's children within its facet, by label. Those with no parent in theirs are under None."""
         below = defaultdict(list)
-        for node in sorted(self.nodes.values(), key=lambda node: node.label.casefold()):
+        for node in sorted(self.nodes.values(), key=lambda node: node.term.label.casefold()):
             parents: list[int | None] = [it for it in node.parents if self.nodes[it].facet == node.facet]
             for parent in parents or [None]:
                 below[parent].append(node.id)
@@ -65,25 +113,26 @@ class Graph:
 
     @cached_property
     def tops_by_facet(self) -> dict[int, list[int]]:
-        return {
-            facet: [top for top in self.below.get(None, ()) if self.nodes[top].facet == facet] for facet in self.facets
-        }
-
-    def _ways_up(self, starts: Iterable[int]) -> dict[int, int | None]:
-        reached_from: dict[int, int | None] = {start: None for start in starts if start in self.nodes}
-        waiting = list(reached_from)
-        for concept in waiting:
-            for parent in self.nodes[concept].parents:
-                if parent not in reached_from:
-                    reached_from[parent] = concept
-                    waiting.append(parent)
-        return reached_from
+        tops: dict[int, list[int]] = {facet: [] for facet in self.facets}
+        for top in self.below.get(None, ()):
+            tops.setdefault(self.nodes[top].facet, []).append(top)
+        return tops
 
     @cached_property
-    def _names(self) -> tuple[dict[str, list[Node]], ...]:
-        by_label, by_synonym = defaultdict(list), defaultdict(list)
-        for node in self.nodes.values():
-            by_label[node.label.casefold()].append(node)
-            for synonym in node.synonyms:
-                by_synonym[synonym.casefold()].append(node)
-        return {node.slug: [node] for node in self.nodes.values()}, by_label, by_synonym
+    def _by_label(self) -> dict[str, list[Node]]:
+        return _by_name((node.term.label, node) for node in self.nodes.values())
+
+    @cached_property
+    def _by_synonym(self) -> dict[str, list[Node]]:
+        return _by_name((text, node) for node in self.nodes.values() for text in node.term.synonyms)
+
+    def _all(self) -> list[Node]:
+        return [*self.nodes.values(), *self.deprecated.values()]
+
+
+def _by_name(names: Iterable[tuple[str, Node]]) -> dict[str, list[Node]]:
+    nodes: dict[str, list[Node]] = {}
+    for name, node in names:
+        if node not in (namesakes := nodes.setdefault(name.casefold(), [])):
+            namesakes.append(node)
+    return nodes

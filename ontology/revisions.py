@@ -1,17 +1,20 @@
 """The ontology's revision, and the copy of the ontology that each process keeps until it changes."""
 
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 
 from django.db import transaction
 
-from core.queries import Watched
+from core.queries import Watched, among
 from ontology.graph import Graph, Node
-from ontology.models import Concept, Facet, Label, Revision
+from ontology.models import Concept, Facet, Revision
+from ontology.terms import Term
 
 _NUMBER = Watched(lambda: Revision.objects.values_list("number"))
+_loading = threading.Lock()
+_latest = Graph(-1, {}, {})
 
 
 def current_revision() -> int:
@@ -20,30 +23,56 @@ def current_revision() -> int:
 
 def current_graph() -> Graph:
     """Shared between threads, so never to be changed."""
-    return _cached_graph(current_revision())
+    global _latest
+    if (graph := _latest).revision == (revision := current_revision()):
+        return graph
+    with _loading:
+        while _latest.revision != revision:
+            try:
+                graph = _loaded(revision, _latest)
+            except KeyError:  # a change landed between the queries
+                if revision == current_revision():
+                    raise
+            if revision == (revision := current_revision()):
+                _latest = graph
+        return _latest
 
 
-def load_graph(revision: int = 0) -> Graph:
-    nodes = {row[0]: Node(*row) for row in Concept.objects.order_by().values_list("pk", "slug", "label", "facet")}
-    # An edit may land between these queries. It raises the revision, so this copy is then soon replaced.
-    for concept, text in Label.objects.values_list("concept", "text"):
-        if concept in nodes:
-            nodes[concept].synonyms.append(text)
-    for child, parent in Concept.parents.through.objects.order_by("pk").values_list("from_concept", "to_concept"):
-        if child in nodes and parent in nodes:
-            nodes[child].parents.append(parent)
-    return Graph(revision, dict(Facet.objects.values_list("pk", "name")), nodes)
+def _loaded(revision: int, earlier: Graph) -> Graph:
+    """Only the concepts that have changed since the earlier copy are read."""
+    facets = list(Facet.objects.values_list("pk", "name", "wider"))
+    names, known = {pk: name for pk, name, _ in facets}, earlier.nodes | earlier.deprecated
+    concepts, nodes = Concept.objects.order_by(), {}
+    if known:
+        stored = list(concepts.values_list("pk", "revision"))
+        nodes = {pk: known[pk] for pk, changed in stored if pk in known and known[pk].revision == changed}
+        concepts = concepts.filter(pk__in=among(pk for pk, _ in stored if pk not in nodes))
+    rows = list(concepts.values_list("pk", "iri", "slug", "label", "facet", "revision", "details"))
+    ids = {node.term.iri: pk for pk, node in nodes.items()} | {row[1]: row[0] for row in rows}
+    for pk, iri, slug, label, facet, changed, details in rows:
+        term = Term.from_json({"iri": iri, "label": label, "facet": names[facet], **details})
+        nodes[pk] = Node(pk, slug, facet, [ids[it] for it in term.broader], term, changed)
+    deprecated = {pk: nodes.pop(pk) for pk in [pk for pk, node in nodes.items() if node.term.deprecated]}
+    wider = {pk: above for pk, _, above in facets if above}
+    return Graph(revision, {pk: names[pk] for pk in _nested(facets, None)}, nodes, deprecated, wider)
 
 
-_cached_graph = lru_cache(maxsize=1)(load_graph)
+def _nested(facets: list[tuple[int, str, int | None]], wider: int | None) -> Iterator[int]:
+    for pk, _, above in facets:
+        if above == wider:
+            yield pk
+            yield from _nested(facets, pk)
 
 
 @contextmanager
-def revising() -> Iterator[None]:
-    """The transaction for a change to the ontology. Changes take turns, so that two cannot make a cycle together."""
+def revising() -> Iterator[int]:
+    """The transaction for a change to the ontology, with its revision. Changes take turns, so none misses another.
+
+    `current_graph()` is to be called before anything is written in it.
+    """
     with transaction.atomic():
         revision, _ = Revision.objects.select_for_update().get_or_create(pk=1)
-        yield
         # From the clock, so that no number comes twice, even after a rollback or a restored backup.
-        revision.number = max(revision.number + 1, time.time_ns() // 1000)
-        revision.save()
+        number = max(revision.number + 1, time.time_ns() // 1000)
+        yield number
+        Revision.objects.update(number=number)

@@ -1,5 +1,6 @@
 """The admin pages that span apps."""
 
-from portal.workbench import jobs, matches, site
+from portal.workbench import changes, jobs, matches, site
+from portal.workbench.concepts import admin as concepts
 
-__all__ = ["jobs", "matches", "site"]
+__all__ = ["changes", "concepts", "jobs", "matches", "site"]

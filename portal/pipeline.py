@@ -23,14 +23,14 @@ from core.models import Item, Job, Pending
 from core.queries import among
 from manuals.links import find_links, store_links
 from ontology.models import PendingConcept
+from ontology.reach import Reach
 from ontology.revisions import current_graph, current_revision
 from search import indexing
 from search.backends.base import SearchUnavailable
-from search.query.tree import EVERYTHING, OneOf
+from search.query.tree import EVERYTHING
 from search.suggesting import lexicon
-from search.widening import might_be_tagged
+from search.widening import affected_by
 from tagging.automatic import find_tags, store_tags
-from tagging.models import Tag
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,6 @@ TAG_BATCH = 500  # items, whose tags take well under a second to write
 TAG_BATCHES = 4  # in a slice
 INDEX_BATCH = 10_000  # two seconds' work; each commit leaves a segment to be merged
 LINK_BATCH = 2000
-MANY_CONCEPTS = 200  # when more than this have changed, retagging everything is quicker than finding what to retag
 
 Stage = Pending.Stage
 
@@ -62,21 +61,13 @@ def _wake_follow_ups() -> None:
 
 
 def widen(attempt: Attempt) -> None:
-    changes = list(PendingConcept.objects.values_list("pk", "concept_id", "labels"))
+    changes = list(PendingConcept.objects.values_list("pk", "concept_id", "phrases", "everywhere", "regrouped"))
     if not changes:
         return
-    if len(changes) > MANY_CONCEPTS:
-        items = set(Item.objects.values_list("pk", flat=True))
-    else:
-        concepts = tuple({concept for _, concept, _ in changes})
-        labels = {label for _, _, changed in changes for label in changed}
-        items = set(Tag.objects.filter(concept__in=concepts).values_list("item", flat=True))
-        # The index cannot answer for what it has not yet been told.
-        items.update(Pending.objects.filter(stage=Stage.INDEX).values_list("item_id", flat=True))
-        # The concepts' ids find what counts under them by way of a narrower concept.
-        items |= indexing.items_matching([OneOf("concepts", concepts), *might_be_tagged(labels)])
+    affected = affected_by([(change[1], Reach(*change[2:])) for change in changes])
     with attempt.writing():
-        pending.pass_on(Stage.TAG, sorted(items))
+        pending.pass_on(Stage.TAG, sorted(affected.to_tag))
+        pending.pass_on(Stage.INDEX, sorted(affected.to_count - affected.to_tag))
         PendingConcept.objects.filter(pk__in=among(change[0] for change in changes)).delete()
 
 

@@ -96,6 +96,9 @@ JOB_SENDER = "portal.celery.send"
 JOBS = {
     "import_manual": "manuals.importing.run_import",
     "import_ontology": "ontology.importing.run_import",
+    "reason": "ontology.reasoning.run_reasoner",
+    "find_terms": "ontology.discovering.run_term_search",
+    "find_clusters": "ontology.discovering.run_clustering",
     "recognise_pictures": "manuals.recognition.run_recognition",
     "embed": "search.meaning.embedding.run_embedding",
     "lexicon": "search.suggesting.lexicon.run_lexicon",

@@ -7,7 +7,7 @@ from typing import Any
 from haystack import connections
 
 from manuals.models import Section
-from search.backends.base import Request, SearchUnavailable
+from search.backends.base import Filter, Request, SearchUnavailable
 from search.query.tree import AnyOf, Node
 
 QUERIES_AT_ONCE = 5  # a label's query has up to about 200 clauses, and Solr takes 1,024
@@ -32,12 +32,12 @@ def replace_if_damaged() -> None:
         _backend().clear()
 
 
-def items_matching(queries: Iterable[Node]) -> set[int]:
-    """Every item that one of the queries finds, whoever may see it."""
+def items_matching(queries: Iterable[Node], filters: Sequence[Filter] = ()) -> set[int]:
+    """Every item that one of the queries finds. Without filters, that is whoever may see it."""
     items: set[int] = set()
     waiting = iter(queries)
     while some := tuple(islice(waiting, QUERIES_AT_ONCE)):
-        request = Request(AnyOf(some), in_reading_order=True)
+        request = Request(AnyOf(some), filters, in_reading_order=True)
         if count := _backend().execute(request).count:
             request.size = count
             items.update(item for item, _ in _backend().execute(request).hits)

@@ -17,8 +17,7 @@ from search.query.units import UNITS
 @lru_cache(maxsize=1)
 def thesaurus_for(graph: Graph) -> Thesaurus:
     """A change to a rule raises the ontology's revision, and so makes a new graph."""
-    labels = (Rule(tuple(node.labels)) for node in graph.nodes.values() if node.synonyms)
-    return Thesaurus([*labels, *stored_rules(), *rules_in(UNITS)])
+    return Thesaurus([*stored_rules(), *rules_in(UNITS)], (it for it in graph.nodes.values() if it.term.synonyms))
 
 
 def stored_rules() -> list[Rule]:

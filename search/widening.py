@@ -1,10 +1,43 @@
-"""The ontology's labels as queries, to find the items that a change may affect."""
+"""Finding the items that a change to concepts may affect, for the pipeline and for previews."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
+from core.models import Item, Pending
+from core.queries import among
 from core.text.words import stem
-from search.query.tree import AllOf, AnyOf, Node, Phrase
-from tagging.methods.phrases import may_close_up, spellings
+from ontology.reach import Reach
+from search.backends.base import Filter
+from search.indexing import items_matching
+from search.query.tree import EVERYTHING, AllOf, AnyOf, Node, OneOf, Phrase
+from tagging.decisions import covered_by
+from tagging.methods.spellings import may_close_up, spellings
+from tagging.models import Decision
+
+MANY_PHRASES = 500  # with more, tagging everything is quicker than asking the index about each
+
+
+@dataclass(frozen=True)
+class Affected:
+    to_tag: set[int]
+    to_count: set[int]  # their tags stay, but they may count under other concepts
+
+
+def affected_by(changes: Collection[tuple[int, Reach]], scope: Sequence[Filter] = ()) -> Affected:
+    """With a scope, only what a search within that would find."""
+    phrases = {phrase for _, reach in changes for phrase in reach.phrases}
+    if len(phrases) > MANY_PHRASES or any(reach.everywhere for _, reach in changes):
+        everything = items_matching([EVERYTHING], scope) if scope else Item.objects.values_list("pk", flat=True)
+        return Affected(set(everything), set())
+    to_tag = items_matching(might_be_tagged(phrases), scope)
+    if phrases and not scope:  # the index cannot answer for what it has not yet been told
+        to_tag.update(Pending.objects.filter(stage=Pending.Stage.INDEX).values_list("item_id", flat=True))
+    if not (regrouped := tuple({concept for concept, reach in changes if reach.regrouped})):
+        return Affected(to_tag, set())
+    decided = covered_by(set(Decision.objects.filter(concept__in=among(regrouped)).values_list("key", "for_chapter")))
+    if decided and scope:
+        decided = items_matching([OneOf("item", tuple(decided))], scope)
+    return Affected(to_tag, items_matching([OneOf("concepts", regrouped)], scope) | decided)
 
 
 def might_be_tagged(labels: Iterable[str]) -> Iterator[Node]:

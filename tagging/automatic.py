@@ -1,36 +1,47 @@
 """Working out the tags of items, and storing them."""
 
 import json
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Collection, Iterator
 
 from core.models import Item
 from core.pending import lock_items
-from core.queries import insert_rows
+from core.queries import among, insert_rows
+from manuals.places import places_of
 from ontology.graph import Graph
-from tagging.methods.evidence import Finding, find_by_phrases
-from tagging.methods.phrases import PhraseMatcher
+from tagging.methods.evidence import Finding
+from tagging.methods.tagger import Tagger
 from tagging.models import Tag
 
-
-@lru_cache(maxsize=1)
-def matcher_for(graph: Graph) -> PhraseMatcher:
-    return PhraseMatcher((node.id, label) for node in graph.nodes.values() for label in node.labels)
+_latest = Tagger()
 
 
-def find_tags(item_ids: Iterable[int], graph: Graph) -> dict[int, list[Finding]]:
-    matcher = matcher_for(graph)
-    items = Item.objects.filter(pk__in=item_ids).values_list("pk", "title", "text")
-    return {item: find_by_phrases(matcher, title, text) for item, title, text in items}
+def tagger_for(graph: Graph) -> Tagger:
+    global _latest
+    if (tagger := _latest).nodes is not graph.nodes:
+        tagger = _latest = tagger.revised(graph.nodes)
+    return tagger
+
+
+def texts_of(item_ids: Collection[int], with_places: bool) -> Iterator[tuple[int, str, str, list[str]]]:
+    """Each item with its title, text and places."""
+    places = places_of(item_ids) if with_places else {}
+    for item, title, text in Item.objects.filter(pk__in=among(item_ids)).values_list("pk", "title", "text"):
+        yield item, title, text, places.get(item, [])
+
+
+def find_tags(item_ids: Collection[int], graph: Graph) -> dict[int, list[Finding]]:
+    tagger = tagger_for(graph)
+    return {
+        item: tagger.find(title, text, places) for item, title, text, places in texts_of(item_ids, tagger.needs_places)
+    }
 
 
 def store_tags(findings: dict[int, list[Finding]]) -> None:
     """Replace the items' tags. Call this in a transaction."""
     items = lock_items(findings)
-    Tag.objects.filter(item__in=items).delete()
-    source = Tag.Source.PHRASE.value
+    Tag.objects.filter(item__in=among(items)).delete()
     rows = (
-        (item, it.concept, source, it.score, it.mentions, json.dumps(it.passages))
+        (item, it.concept, it.method.value, it.score, it.mentions, json.dumps(it.passages))
         for item in items
         for it in findings[item]
     )

@@ -10,7 +10,8 @@ from core.errors import Refusal
 from ontology.exchange.facets import assign_facets
 from ontology.exchange.graph import NAMESPACES, Graph, expand
 from ontology.exchange.hierarchy import break_cycles, inherit
-from ontology.exchange.vocabulary import MAX_LABEL_LENGTH, Term, Vocabulary, other_names, summary, tidy
+from ontology.exchange.vocabulary import Vocabulary, other_names, summary, tidy
+from ontology.terms import LONGEST_LABEL, Term
 
 SYNONYMS = (
     "skos:altLabel",
@@ -60,10 +61,10 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
 def _place_in_facets(
     graph: Graph, types: _Links, terms: list[Term], marked: list[str], site: dict[str, str], name: str
 ) -> list[str]:
-    titles = {iri: texts[0][:MAX_LABEL_LENGTH] for iri, texts in graph.texts(*TITLES).items()}
+    titles = {iri: texts[0][:LONGEST_LABEL] for iri, texts in graph.texts(*TITLES).items()}
     members = _scheme_members(graph, types)
     heads = [*_instances(types, {expand("owl:Ontology")}), *members]
-    title = next((titles[iri] for iri in heads if iri in titles), tidy(PurePath(name).stem)[:MAX_LABEL_LENGTH])
+    title = next((titles[iri] for iri in heads if iri in titles), tidy(PurePath(name).stem)[:LONGEST_LABEL])
     given = {iri: titles.get(iri) or _label_from(iri) for iri in marked}
     for scheme, concepts in members.items():
         facet = titles.get(scheme) or (title if len(members) == 1 else _label_from(scheme))
@@ -173,21 +174,21 @@ def _terms(graph: Graph, parents: _Links, labels: _Links, name: str) -> tuple[li
     terms, unlabelled, overlong = [], [], []
     for iri, above in parents.items():
         label, *further = labels.get(iri) or [_label_from(iri)]
-        if len(label) > MAX_LABEL_LENGTH:
-            raise Refusal(f"{name}: the label of {iri} is longer than {MAX_LABEL_LENGTH} characters. Shorten it.")
+        if len(label) > LONGEST_LABEL:
+            raise Refusal(f"{name}: the label of {iri} is longer than {LONGEST_LABEL} characters. Shorten it.")
         if iri not in labels:
             unlabelled.append(f"“{label}”")
         names = other_names(label, [*further, *synonyms.get(iri, [])])
-        overlong += [f"“{text[:40]}…”" for text in names if len(text) > MAX_LABEL_LENGTH]
-        names = [text for text in names if len(text) <= MAX_LABEL_LENGTH]
+        overlong += [f"“{text[:40]}…”" for text in names if len(text) > LONGEST_LABEL]
+        names = [text for text in names if len(text) <= LONGEST_LABEL]
         terms.append(Term(iri, label, "", names, above, definitions.get(iri, [""])[0]))
     return terms, [
         *summary("Concepts without an English or untagged label were named after their IRIs", unlabelled),
-        *summary(f"Synonyms of more than {MAX_LABEL_LENGTH} characters were skipped", overlong),
+        *summary(f"Synonyms of more than {LONGEST_LABEL} characters were skipped", overlong),
     ]
 
 
 def _label_from(iri: str) -> str:
     """`…#BoxCulvert` and `…/Box_Culvert` both give "Box Culvert"."""
     local = unquote(re.split(r"[#/:]", iri.rstrip("#/"))[-1])
-    return (tidy(_WORD_BREAK.sub(" ", local)) or iri)[:MAX_LABEL_LENGTH]
+    return (tidy(_WORD_BREAK.sub(" ", local)) or iri)[:LONGEST_LABEL]

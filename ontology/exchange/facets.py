@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from ontology.exchange.hierarchy import inherit
-from ontology.exchange.vocabulary import Term
+from ontology.terms import Term
 
 MAX_TOP_FACETS = 12  # more would not fit the left rail
 

@@ -12,7 +12,8 @@ from core.text.decoding import decode
 from ontology.exchange.concepts import read_concepts
 from ontology.exchange.graph import open_graph
 from ontology.exchange.term_tables import read_term_table
-from ontology.exchange.vocabulary import Term, Vocabulary
+from ontology.exchange.vocabulary import Vocabulary
+from ontology.terms import Term
 
 MAX_FILE_BYTES = 100_000_000  # ten times a thesaurus of 40,000 concepts
 OPENING_BYTES = 65_536  # room for a licence in comments above the first statement

@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
-from ontology.exchange.vocabulary import Term
+from ontology.terms import Term
 
 MAX_PATH_SHOWN = 12  # labels; the middle of a longer cycle is left out of its warning
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from core.errors import Refusal
 from core.text.tables import Row, read_table
 from ontology.exchange.hierarchy import break_cycles, inherit
-from ontology.exchange.vocabulary import MAX_LABEL_LENGTH, Term, Vocabulary, other_names, summary, tidy
+from ontology.exchange.vocabulary import Vocabulary, other_names, summary, tidy
+from ontology.terms import LONGEST_LABEL, Term
 
 COLUMNS = ("facet", "term", "broader", "synonyms", "definition")
 DEFAULT_FACET = "Topic"
@@ -73,9 +74,9 @@ def _entry(row: Row, name: str) -> _Entry:
     facet, label, broader, synonyms, definition = (row.cells.get(column, "") for column in COLUMNS)
     entry = _Entry(row.place, tidy(facet), tidy(label), _several(broader), _several(synonyms), tidy(definition))
     for text in (entry.facet, entry.label, *entry.broader, *entry.synonyms):
-        if len(text) > MAX_LABEL_LENGTH:
+        if len(text) > LONGEST_LABEL:
             raise Refusal(
-                f"{name}, {row.place}: “{text[:40]}…” is longer than {MAX_LABEL_LENGTH} characters. "
+                f"{name}, {row.place}: “{text[:40]}…” is longer than {LONGEST_LABEL} characters. "
                 "Shorten it, or separate several names with |."
             )
     return entry

@@ -4,20 +4,11 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-MAX_LABEL_LENGTH = 300  # anything longer is a definition in the wrong place
+from ontology.terms import Term
+
 EXAMPLES = 5  # how many cases a warning names
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
-
-
-@dataclass
-class Term:
-    iri: str
-    label: str
-    facet: str  # its name
-    synonyms: list[str] = field(default_factory=list)
-    broader: list[str] = field(default_factory=list)  # IRIs
-    definition: str = ""
 
 
 @dataclass

@@ -7,13 +7,12 @@ from functools import lru_cache
 from string import ascii_uppercase
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from core.text.words import fold
 from ontology.graph import Graph, Node
-from ontology.models import Concept
 from ontology.revisions import current_graph
 from search.backends.base import SearchUnavailable
 from search.results import search
@@ -26,10 +25,19 @@ GLOSSARY_PAGE = 300  # entries
 
 @require_safe
 def concept(request: HttpRequest, slug: str) -> HttpResponse:
-    found = get_object_or_404(Concept.objects.select_related("facet"), slug=slug)
-    kin = {"Broader": found.parents.all(), "Narrower": found.children.all(), "Related": found.related.all()}
-    relations = [(name, others) for name, others in kin.items() if others]
-    context = {"concept": found, "synonyms": found.synonyms.all(), "relations": relations, "unavailable": True}
+    graph = current_graph()
+    if (found := graph.by_slug.get(slug)) is None:
+        raise Http404
+    if (successor := graph.in_use(found.id)) not in (None, found.id):
+        return redirect("concept", graph.nodes[successor or 0].slug)  # not for good, as a merge can be reverted
+    kin = {
+        "Broader": found.parents,
+        "Narrower": graph.children.get(found.id, []),
+        "Related": [graph.by_iri[iri].id for iri in found.term.related],
+    }
+    relations = [(name, sorted(map(graph.nodes.__getitem__, ids), key=_order)) for name, ids in kin.items() if ids]
+    scheme = [*graph.scheme_of(found.facet), found.term.facet]
+    context = {"concept": found, "scheme": scheme, "relations": relations, "unavailable": True}
     with suppress(SearchUnavailable):
         everywhere = search(SearchState.of("", {"concept": [slug]}), request.user, page_size=0)
         manuals = [value for facet in everywhere.facets if facet.parameter == "manual" for value in facet.values]
@@ -45,6 +53,10 @@ def concept(request: HttpRequest, slug: str) -> HttpResponse:
         groups += [(it, []) for it in manuals[MANUALS_WITH_SECTIONS:]]
         context |= {"count": everywhere.count, "groups": groups, "unavailable": False}
     return render(request, "concept.html", context)
+
+
+def _order(node: Node) -> str:
+    return node.label.casefold()
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +76,9 @@ class GlossaryEntry:
 
 @lru_cache(maxsize=1)
 def _entries(graph: Graph) -> list[tuple[str, GlossaryEntry]]:
-    entries = [GlossaryEntry(name, node) for node in graph.nodes.values() for name in node.labels]
+    entries = [
+        GlossaryEntry(name, node) for node in graph.nodes.values() for name in (node.label, *node.term.shown_synonyms)
+    ]
     return [(entry.letter, entry) for entry in sorted(entries, key=lambda entry: entry.order)]
 
 
@@ -79,6 +93,4 @@ def glossary(request: HttpRequest) -> HttpResponse:
     page = Paginator([entry for its, entry in entries if its == letter], GLOSSARY_PAGE).get_page(
         request.GET.get("page")
     )
-    definitions = dict(Concept.objects.filter(pk__in={it.concept.id for it in page}).values_list("pk", "definition"))
-    rows = [(entry, definitions.get(entry.concept.id, "")) for entry in page]
-    return render(request, "glossary.html", {"letters": letters, "letter": letter, "page": page, "rows": rows})
+    return render(request, "glossary.html", {"letters": letters, "letter": letter, "page": page})

@@ -12,10 +12,12 @@ from manuals.citations import citations_in, fragment
 from manuals.display import displayed
 from manuals.links import CAPTION, Resolver, Target, caption_label
 from manuals.models import Edition, Section
+from manuals.places import places_of
 from ontology.graph import Graph
 from portal.pages.addresses import section_url
 from search.query.snippets import Highlighter
-from tagging.automatic import matcher_for
+from tagging.automatic import tagger_for
+from tagging.methods.scanning import Scan
 
 _PIECE = re.compile(r"(<[^>]+>)")
 _NO_LINKS_IN = ("a", "code", "pre")
@@ -45,6 +47,8 @@ class Prose:
         self.resolver, self.pinned_to, self.graph, self.definitions = resolver, pinned_to, graph, dict(definitions)
         self.mark = highlighter.marked if highlighter else escape
         self.on_page = {section.pk for section in sections}
+        self.tagger = tagger_for(graph)
+        self.places = places_of(self.on_page) if definitions and self.tagger.needs_places else {}
         self.captions: set[str] = set()
         self.term_numbers = count(1)
         resolver.load(citation for section in sections for _, _, citation in citations_in(section.item.text))
@@ -63,7 +67,7 @@ class Prose:
                 text = unescape(piece)
                 spans = [] if closed["links"] else list(self._references(text, origin, at_caption))
                 if self.definitions and not (closed["links"] or closed["terms"] or at_caption):
-                    spans += self._terms(text, spans)
+                    spans += self._terms(text, section.pk, spans)
                 pieces.append(self._wrapped(text, spans))
                 at_caption = False
         return SafeString("".join(pieces))
@@ -86,9 +90,9 @@ class Prose:
                     url = section_url(link.target.key, pinned_to) + f"#{link.fragment}" * bool(link.fragment)
                 yield start, end, f'<a href="{url}">{{}}</a>'.format
 
-    def _terms(self, text: str, taken: list[Span]) -> list[Span]:
+    def _terms(self, text: str, section: int, taken: list[Span]) -> list[Span]:
         spans: list[Span] = []
-        for match in matcher_for(self.graph).find(text):
+        for match in self.tagger.matcher.find(Scan(text), self.places.get(section, ())):
             is_free = all(match.end <= start or end <= match.start for start, end, _ in (*taken, *spans))
             if is_free and (definition := self.definitions.pop(match.concept, "")):
                 spans.append((match.start, match.end, self._explained(match.concept, definition)))

@@ -12,7 +12,6 @@ from manuals.catalogue import Catalogue, catalogue_for, visible_sections
 from manuals.links import Resolver
 from manuals.memos import memos_for
 from manuals.models import Edition, Memo, Section
-from ontology.models import Concept
 from ontology.revisions import current_graph
 from portal.pages.addresses import number_in, section_url
 from portal.pages.contents_html import contents_html
@@ -85,7 +84,7 @@ def section(request: HttpRequest, key: str) -> HttpResponse:
     entries = contents.contents_around(found)
     *above, own = contents.path_to(found, entries)
     tags = tags_of(found, [entry.key for entry in (*above, own)], graph)
-    definitions = dict(Concept.objects.filter(pk__in=tags.concepts).values_list("pk", "definition"))
+    definitions = {concept: graph.nodes[concept].term.definition for concept in tags.concepts}
     query = request.GET.get("q", "").strip()[:LONGEST_QUERY]
     highlighter = Highlighter(read_query(query, graph, place.catalogue).tree()) if query else None
     body = Prose([found], resolver, place.pinned_to, graph, definitions, highlighter).html(found)

@@ -40,7 +40,7 @@ class SectionTags:
 
 def tags_of(section: Section, path: list[str], graph: Graph) -> SectionTags:
     found = {tag.concept_id: tag for tag in Tag.objects.filter(item=section.pk).order_by("-score", "concept_id")}
-    ruled = ruling(path, standing_decisions(path))
+    ruled = ruling(path, standing_decisions(path), graph)
     tagged = resolve(found, ruled)
     by_facet: dict[int, list[ShownTag]] = {facet: [] for facet in graph.facets}
     rejected: list[ShownTag] = []

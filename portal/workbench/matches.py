@@ -21,8 +21,10 @@ from manuals.editions import decide_match, describe_edition
 from manuals.keys import Candidate, candidates, earlier_sections, matched
 from manuals.memos import memos_for, save_memo
 from manuals.models import Draft, Edition, EditReview, Memo
+from manuals.places import paths_of
 from manuals.publishing import publish_edition
-from tagging.decisions import paths_of, ruling, standing_decisions
+from ontology.revisions import current_graph
+from tagging.decisions import ruling, standing_decisions
 from tagging.models import Decision
 
 
@@ -138,12 +140,13 @@ def _tag_shifts(changes: Changes, new: list[Candidate], old: list[Candidate]) ->
     standing = standing_decisions({section.key for section in (*new, *old)})
     if not standing or not changes.moved:
         return []
+    graph = current_graph()
     paths = paths_of([section.id for section in (*new, *old) if section.id])
-    before = {section.key: ruling(paths[section.id or 0], standing) for section in old}
+    before = {section.key: ruling(paths[section.id or 0], standing, graph) for section in old}
     shifts = []
     for section in new:
         if section.key in before:
-            was, now = before[section.key], ruling(paths[section.id or 0], standing)
+            was, now = before[section.key], ruling(paths[section.id or 0], standing, graph)
             if gained_and_lost := _difference(was, now):
                 shifts.append(TagShift(str(section), *gained_and_lost))
     return shifts

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from core.text.words import stem, stems, words
 from manuals.citations import citations_in, normal
+from ontology.terms import Kind
 from search.query import keywords, spellings
 from search.query.parser import STOP_WORDS, Term, terms_of
-from search.query.thesaurus import Sense, Thesaurus, is_acronym, key_of, needs_capitals, node_for
+from search.query.thesaurus import Sense, Thesaurus, is_acronym, key_of
 from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Fixed, Keyword, Node, OneOf, Phrase, Weighted, best_of
 
 LONGEST_LABEL = 8  # terms
@@ -141,7 +142,7 @@ class _Interpreter:
     def _label(self, terms: list[Term], typed: str) -> Wanted | None:
         if not self.thesaurus or terms[0].is_stop_word or terms[-1].is_stop_word:
             return None
-        if not (senses := self.thesaurus.senses(typed, self.shouted)):
+        if not (senses := self.thesaurus.senses(typed, self.result.prose, self.shouted)):
             return None
         label, typed = senses[0].label, _bare(typed).strip(".,;:?!")
         if typed not in self.labels:
@@ -149,17 +150,23 @@ class _Interpreter:
         return self.labels[typed]
 
     def _with_synonyms(self, terms: list[Term], typed: str, label: str, senses: list[Sense]) -> Wanted:
+        own, first = [self._spelt(term) for term in terms if not term.is_stop_word], senses[0]
+        as_typed = (
+            first.node_for(label) if first.needs_capitals(label) else own[0] if len(own) == 1 else AllOf(tuple(own))
+        )
         if len(senses) > 1 and is_acronym(label):
             self.result.ambiguous.append((typed, senses))
             senses = [sense for sense in senses if sense.name in self.senses]
-        own = [self._spelt(term) for term in terms if not term.is_stop_word]
-        as_typed = node_for(label) if needs_capitals(label) else own[0] if len(own) == 1 else AllOf(tuple(own))
-        others = list(dict.fromkeys(other for sense in senses for other in sense.others))[: self.room]
+        others = list({other: sense for sense in senses for other in sense.others}.items())[: self.room]
         self.room -= len(others)
-        if new := [other for other in others if key_of(other) != key_of(typed)]:
+        shown = [other for other, sense in others if sense.settings_of(other).kind != Kind.HIDDEN]
+        if new := [other for other in shown if key_of(other) != key_of(typed)]:
             self.result.synonyms.append((typed, new))
-        synonyms = (Weighted(node_for(other), SYNONYM_WEIGHT) for other in others)
-        return Wanted(best_of(as_typed, Phrase(stems(label)) if len(terms) > 1 else as_typed, *synonyms))
+        synonyms = (Weighted(sense.node_for(other), SYNONYM_WEIGHT) for other, sense in others)
+        weight = max(1, CLOSED_WEIGHT * len(own) / len(stems(label)))  # "headwall" stands for both "head" and "wall"
+        return Wanted(
+            best_of(as_typed, Weighted(Phrase(stems(label)), weight) if len(terms) > 1 else as_typed, *synonyms)
+        )
 
     def _single(self, at: int) -> Wanted | None:
         term = self.terms[at]

@@ -20,6 +20,11 @@ def of_acronym(acronym: str) -> str:
     return f"caps:{_UNSAFE.sub('', acronym)}"
 
 
+def is_noted(acronym: str) -> bool:
+    """Whether the index knows where it has its capitals."""
+    return bool(_CAPITALS.fullmatch(acronym))
+
+
 def of_ratio(last_number: str) -> str:
     """With the phrase of its numbers, it tells 2:1 from 2-1."""
     return f"ratio:{last_number}"

@@ -12,6 +12,7 @@ from core.visibility import Visitor, visible_to
 from ontology.graph import Graph
 from ontology.models import Concept
 from ontology.revisions import current_graph
+from ontology.terms import Use
 from search.query.parser import starting_with
 from search.results import top_hits
 from search.state import SearchState
@@ -42,7 +43,7 @@ def concepts_for(typed: str, user: Visitor) -> list[Suggestion]:
     for concept, label in fitting[:MOST_CONCEPTS]:
         node = graph.nodes[concept]
         explains_itself = LabelFinder([(concept, node.label)]).starting(typed)
-        name = node.label if explains_itself else f"{node.label} ({label})"
+        name = node.label if explains_itself or label not in node.term.shown_synonyms else f"{node.label} ({label})"
         state = SearchState.of("", {"concept": [node.slug]})
         suggestions.append(
             Suggestion(name, graph.facets.get(node.facet, ""), f"{reverse('search')}?{state.query_string}")
@@ -70,4 +71,9 @@ def _in_use(concepts: list[int], user: Visitor) -> set[int]:
 
 @lru_cache(maxsize=1)
 def _finder(graph: Graph) -> LabelFinder:
-    return LabelFinder((node.id, label) for node in graph.nodes.values() for label in node.labels)
+    return LabelFinder(
+        (node.id, label)
+        for node in graph.nodes.values()
+        for label in node.term.labels
+        if label == node.label or node.term.settings_of(label).use != Use.TAGGING
+    )

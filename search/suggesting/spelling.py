@@ -48,7 +48,7 @@ def _plain_words(query: str) -> Iterator[tuple[int, str]]:
 @lru_cache(maxsize=1)
 def _vocabulary(version: UUID | None, graph: Graph) -> Vocabulary:
     """A change to a search synonym makes a new graph too."""
-    labels = [label for node in graph.nodes.values() for label in node.labels]
+    labels = [label for node in graph.nodes.values() for label in node.term.labels]
     counts = count_words(labels + [term for rule in [*stored_rules(), *rules_in(UNITS)] for term in rule.terms])
     counts.update(Lexicon.objects.values_list("counts", flat=True).first())
     return Vocabulary(counts)

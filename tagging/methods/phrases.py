@@ -1,150 +1,167 @@
 """Finding the labels of concepts in text, as whole phrases."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import NamedTuple
 
-from core.text.words import HYPHENS, WORD, base_form
+from core.text.words import base_form
+from ontology.terms import PLAIN, Case, Kind, Settings, Use
+from tagging.methods.scanning import Scan
+from tagging.methods.spellings import SPACE_OR_HYPHEN, Spelling, reads_like_a_word, spellings
 
-# What may stand between the words of a phrase. Not a line break or a tab, which end a paragraph or a cell,
-# and not a dash with a space on each side, which ends a clause.
-_SPACE_OR_HYPHEN = re.compile(rf"[^\S\n\t]+|[{HYPHENS}] ?")
-LONGEST_COMPOUND = 24  # letters
-LONGEST_ACRONYM = 6  # a label in capitals with a longer word was typed that way: "CULVERT"
-# An acronym that reads like a word of one syllable (ROW, LID) proves nothing in a line that is all in capitals.
-_ONE_SYLLABLE = re.compile(r"[^AEIOU]{0,2}[AEIOU]{1,2}[^AEIOU]{1,2}E?")
 _LINE_CONTEXT = 80  # characters on each side that show whether a line is in capitals
 
 
-@dataclass(frozen=True, slots=True)
-class Spelling:
-    """One way to write a label."""
-
-    words: tuple[str, ...]
-    gaps: tuple[str, ...]  # between the words: "" for a space or a hyphen, or else the punctuation that must be there
-    exact: tuple[bool, ...]  # whether each word must have its capitals
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
+class Label(NamedTuple):
     concept: int
-    start: int
+    text: str
+    settings: Settings = PLAIN
+    automatic: bool = True
+
+
+class Objection(Enum):
+    """Why a label's words are not a match."""
+
+    CAPITALS = auto()
+    SHOUTED = auto()  # the whole line is in capitals
+    APART = auto()  # by punctuation or a line break
+    FOR_SEARCH = auto()
+    NOT_AUTOMATIC = auto()
+    PLACE = auto()
+    NOT_NEAR = auto()  # none of the words that must be near it is
+    NEAR = auto()
+    LONGER = auto()  # a longer label has these words
+    OUTRANKED = auto()  # another concept's label fits these words more closely
+
+
+@dataclass(slots=True)
+class Match:
+    label: Label
+    start: int  # characters
     end: int
+    words: tuple[int, int]
+    objection: Objection | None
+    closeness: tuple[int, bool, bool]  # by place, context and capitals: "LID" is the acronym rather than a lid
+
+    @property
+    def concept(self) -> int:
+        return self.label.concept
 
 
 @dataclass(slots=True)
 class _Branch:
     onward: dict[str, "_Branch"] = field(default_factory=dict)
-    endings: list[tuple[int, Spelling]] = field(default_factory=list)
-
-
-def spellings(label: str) -> list[Spelling]:
-    """The label as it is written, then with two neighbouring words closed up or its acronym in the plural."""
-    pieces = WORD.split(label)
-    words = tuple(pieces[1::2])
-    if not words:
-        return []
-    gaps = tuple("" if _SPACE_OR_HYPHEN.fullmatch(gap) else gap.strip() for gap in pieces[2:-1:2])
-    exact = _acronyms(label, words)
-    found = [Spelling(words, gaps, exact)]
-    for at, gap in enumerate(gaps):
-        if not gap and may_close_up(words[at], words[at + 1]) and not exact[at] and not exact[at + 1]:
-            closed = (*words[:at], words[at] + words[at + 1], *words[at + 2 :])
-            found.append(Spelling(closed, gaps[:at] + gaps[at + 1 :], exact[:at] + exact[at + 1 :]))
-    if exact[-1] and base_form(words[-1] + "s") != base_form(words[-1]):
-        found.append(Spelling((*words[:-1], words[-1] + "s"), gaps, exact))
-    return found
-
-
-def may_close_up(first: str, second: str) -> bool:
-    whole = first + second
-    return whole.isalpha() and min(len(first), len(second)) > 1 and len(whole) <= LONGEST_COMPOUND
-
-
-def reads_like_a_word(acronym: str) -> bool:
-    return bool(_ONE_SYLLABLE.fullmatch(acronym))
-
-
-def _acronyms(label: str, words: tuple[str, ...]) -> tuple[bool, ...]:
-    long_words = sum(len(word) > 3 and word.isalpha() for word in words)
-    if label.isupper() and (long_words > 1 or max(map(len, words)) > LONGEST_ACRONYM):
-        return (False,) * len(words)
-    initials = len(words) > 1 and label.isupper() and all(len(word) == 1 for word in words)  # R/W
-    return tuple(initials or sum(map(str.isupper, word)) > 1 for word in words)
+    endings: tuple[tuple[Label, Spelling], ...] = ()
 
 
 class PhraseMatcher:
-    def __init__(self, labels: Iterable[tuple[int, str]]) -> None:
+    def __init__(self, labels: Iterable[Label] = ()) -> None:
         self._root = _Branch()
-        for concept, label in labels:
-            for spelling in spellings(label):
-                branch = self._root
-                for word in map(base_form, spelling.words):
-                    branch = branch.onward.get(word) or branch.onward.setdefault(word, _Branch())
-                branch.endings.append((concept, spelling))
+        self._change((), labels, None)
 
-    def find(self, text: str) -> list[Match]:
-        """In the order of the text. A match that overlaps a longer one is left out."""
-        pieces = WORD.split(text)  # gap, word, gap, ..., gap
-        forms = list(map(base_form, pieces[1::2]))
-        closed = {  # "storm-water" also reads as "stormwater"
-            at: base_form(pieces[2 * at + 1] + pieces[2 * at + 3])
-            for at, gap in enumerate(pieces[2:-1:2])
-            if gap != " " and len(gap) == 1 and gap in HYPHENS and may_close_up(pieces[2 * at + 1], pieces[2 * at + 3])
-        }
+    def changed(self, removed: Iterable[Label], added: Iterable[Label]) -> "PhraseMatcher":
+        """Another matcher, which shares with this one the branches that stay the same."""
+        other = PhraseMatcher()
+        other._root.onward.update(self._root.onward)
+        other._change(removed, added, {} if self._root.onward else None)
+        return other
+
+    def _change(self, removed: Iterable[Label], added: Iterable[Label], own: dict[int, _Branch] | None) -> None:
+        """Branches are copied before they are changed, unless `own` has them or is None."""
+        for labels, adding in ((removed, False), (added, True)):
+            for label in labels:
+                for spelling in _spellings_of(label):
+                    branch = self._root
+                    for word in map(base_form, spelling.words):
+                        onward = branch.onward.get(word) or branch.onward.setdefault(word, _Branch())
+                        if own is not None and id(onward) not in own:
+                            onward = branch.onward[word] = _Branch(dict(onward.onward), onward.endings)
+                            own[id(onward)] = onward
+                        branch = onward
+                    if adding:
+                        branch.endings += ((label, spelling),)
+                    else:
+                        branch.endings = tuple(it for it in branch.endings if it[0] != label)
+
+    def find(self, scan: Scan, places: Sequence[str] = ()) -> list[Match]:
+        """In the order of the text, with each concept once for the same words. `places` go from manual to section."""
+        found = {(it.words, it.label.concept): it for it in self.examine(scan, places) if not it.objection}
+        return list(found.values())
+
+    def examine(self, scan: Scan, places: Sequence[str] = ()) -> list[Match]:
+        """Wherever a label's words stand in a row, whether or not there is an objection."""
+        matches = self.occurrences(scan, places)
+        _settle_overlaps([match for match in matches if not match.objection])
+        return matches
+
+    def occurrences(self, scan: Scan, places: Sequence[str] = ()) -> list[Match]:
+        """Each judged by itself, so they may overlap."""
         firsts = self._root.onward
-        starts = {at for at, form in enumerate(forms) if form in firsts}
-        starts.update(at for at, form in closed.items() if form in firsts)
-        if not starts:
-            return []
-        offsets = list(accumulate(map(len, pieces)))
-
-        spans: dict[tuple[int, int], dict[int, bool]] = {}
-        for start in sorted(starts):
-            for branch, steps in _walk(self._root, forms, closed, start, ()):
-                begin, end = offsets[2 * start], offsets[2 * steps[-1][1] - 1]
-                for concept, spelling in branch.endings:
-                    if _fits(spelling, pieces, steps) and not _is_shouted_word(spelling, text, begin, end):
-                        concepts = spans.setdefault((start, steps[-1][1]), {})
-                        concepts[concept] = concepts.get(concept, False) or any(spelling.exact)
+        starts = [at for at, form in enumerate(scan.forms) if form in firsts] if firsts else []
+        if scan.closed:
+            starts = sorted({*starts, *(at for at, form in scan.closed.items() if form in firsts)})
         return [
-            Match(concept, offsets[2 * start], offsets[2 * stop - 1])
-            for start, stop in _longest(spans)
-            for concept, is_acronym in spans[start, stop].items()
-            if is_acronym or not any(spans[start, stop].values())  # "LID" is the acronym rather than a lid
+            _judged(label, spelling, scan, steps, places)
+            for start in starts
+            for branch, steps in _walk(self._root, scan, start, ())
+            for label, spelling in branch.endings
         ]
+
+
+def _spellings_of(label: Label) -> list[Spelling]:
+    found, settings = spellings(label.text), label.settings
+    if settings.case == Case.USUAL and settings.kind != Kind.ACRONYM:
+        return found
+    return [replace(it, exact=(settings.case != Case.ANY,) * len(it.words)) for it in found]
 
 
 _Steps = tuple[tuple[int, int], ...]  # for each word of a spelling, the range of the text's words that it stands for
 
 
-def _walk(
-    branch: _Branch, forms: list[str], closed: dict[int, str], at: int, steps: _Steps
-) -> Iterator[tuple[_Branch, _Steps]]:
-    if at < len(forms):
-        for form, after in ((forms[at], at + 1), (closed.get(at), at + 2)):
-            if form and (onward := branch.onward.get(form)):
-                taken = (*steps, (at, after))
-                if onward.endings:
-                    yield onward, taken
-                if onward.onward:
-                    yield from _walk(onward, forms, closed, after, taken)
+def _walk(branch: _Branch, scan: Scan, at: int, steps: _Steps) -> Iterator[tuple[_Branch, _Steps]]:
+    for form, after in ((scan.forms[at], at + 1), (scan.closed.get(at), at + 2)):
+        if form and (onward := branch.onward.get(form)):
+            taken = (*steps, (at, after))
+            if onward.endings:
+                yield onward, taken
+            if after < len(scan.forms) and (scan.forms[after] in onward.onward or after in scan.closed):
+                yield from _walk(onward, scan, after, taken)
 
 
-def _fits(spelling: Spelling, pieces: list[str], steps: _Steps) -> bool:
-    for index, (at, _) in enumerate(steps):
-        if spelling.exact[index] and _bare(pieces[2 * at + 1]) != _bare(spelling.words[index]):
-            return False
+def _judged(label: Label, spelling: Spelling, scan: Scan, steps: _Steps, places: Sequence[str]) -> Match:
+    settings, words = label.settings, (steps[0][0], steps[-1][1])
+    start, end = scan.characters(*words)
+    objection, depth = _misspelt(spelling, scan.pieces, steps), 0
+    if not objection and _is_shouted_word(spelling, scan.text, start, end):
+        objection = Objection.SHOUTED
+    if not objection and not label.automatic:
+        objection = Objection.NOT_AUTOMATIC
+    if not objection and settings is not PLAIN:
+        depth = _place_depth(settings, places)
+        objection = _out_of_context(settings, scan, words) if depth >= 0 else Objection.PLACE
+    return Match(label, start, end, words, objection, (depth, bool(settings.near), any(spelling.exact)))
+
+
+def _misspelt(spelling: Spelling, pieces: list[str], steps: _Steps) -> Objection | None:
+    for index, (at, after) in enumerate(steps):
         if index:
             wanted, gap = spelling.gaps[index - 1], pieces[2 * at]
-            if not (gap.strip(" ") == wanted if wanted else gap == " " or _SPACE_OR_HYPHEN.fullmatch(gap)):
-                return False
-    return True
+            if not (gap.strip(" ") == wanted if wanted else gap == " " or SPACE_OR_HYPHEN.fullmatch(gap)):
+                return Objection.APART
+        if spelling.exact[index] and not _same_capitals(
+            "".join(pieces[2 * at + 1 : 2 * after : 2]), spelling.words[index]
+        ):
+            return Objection.CAPITALS
+    return None
 
 
-def _bare(acronym: str) -> str:
-    return acronym.removesuffix("s").rstrip("'’")
+def _same_capitals(written: str, word: str) -> bool:
+    """The two have one base form. A capital S is part of an acronym, and no plural."""
+    if word[-1].islower() and not word[-2:-1].isupper():
+        return all(one == other or one.lower() != other.lower() for one, other in zip(written, word, strict=False))
+    return written.removesuffix("s").rstrip("'’") == word.removesuffix("s").rstrip("'’")
 
 
 def _is_shouted_word(spelling: Spelling, text: str, start: int, end: int) -> bool:
@@ -155,12 +172,33 @@ def _is_shouted_word(spelling: Spelling, text: str, start: int, end: int) -> boo
     return (before + after).isupper() and len((before + after).split()) > 1 and not before.endswith("(")
 
 
-def _longest(spans: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+def _place_depth(settings: Settings, places: Sequence[str]) -> int:
+    """The nearest place that the label names decides. 0 for a label that holds anywhere, and -1 if it does not here."""
+    for depth in range(len(places), 0, -1):
+        if places[depth - 1] in settings.not_in:
+            return -1
+        if places[depth - 1] in settings.only_in:
+            return depth
+    return -1 if settings.only_in else 0
+
+
+def _out_of_context(settings: Settings, scan: Scan, words: tuple[int, int]) -> Objection | None:
+    if settings.use == Use.SEARCH:
+        return Objection.FOR_SEARCH
+    if settings.not_near and scan.near(settings.not_near, *words):
+        return Objection.NEAR
+    return Objection.NOT_NEAR if settings.near and not scan.near(settings.near, *words) else None
+
+
+def _settle_overlaps(matches: list[Match]) -> None:
     """Two of one length may overlap: "box culvert outlet" names both a box culvert and a culvert outlet."""
     taken: dict[int, int] = {}  # a word, and the length of the longest match that has it
-    kept = []
-    for start, stop in sorted(spans, key=lambda span: span[0] - span[1]):
-        if all(taken.get(word, 0) <= stop - start for word in range(start, stop)):
-            taken.update(dict.fromkeys(range(start, stop), stop - start))
-            kept.append((start, stop))
-    return sorted(kept)
+    closest: dict[tuple[int, int], tuple[int, bool, bool]] = {}
+    for match in sorted(matches, key=lambda it: (it.words[1] - it.words[0], it.closeness), reverse=True):
+        covered = range(*match.words)
+        if any(taken.get(word, 0) > len(covered) for word in covered):
+            match.objection = Objection.LONGER
+        elif closest.setdefault(match.words, match.closeness) > match.closeness:
+            match.objection = Objection.OUTRANKED
+        else:
+            taken.update(dict.fromkeys(covered, len(covered)))

@@ -2,12 +2,22 @@ import pytest
 
 from core.errors import Refusal
 from core.models import Item, Pending
-from ontology.editing import delete_concept, save_concept
+from ontology.edits import Edit
 from portal import background, pipeline
 from search import indexing
 from search.backends.base import SearchUnavailable
 from tagging.models import Tag
-from tests.fixtures.library import add_concept, add_manual, counts, find, titles, use_engine
+from tests.fixtures.library import (
+    add_concept,
+    add_manual,
+    counts,
+    edit_concept,
+    find,
+    make_change,
+    term_of,
+    titles,
+    use_engine,
+)
 
 MANUAL = """
     # 1 Drains
@@ -24,13 +34,13 @@ def test_a_new_synonym_retags_only_what_it_affects(either_engine):
     culvert = add_concept("Culvert")
     add_concept("Sign")
     untouched = Tag.objects.get(item__title="Signs").pk
-    save_concept(culvert, ["cross drain"], [], None)
+    edit_concept(culvert, synonyms=["cross drain"], settle=False)
     pipeline.catch_up()
     assert titles(concepts=["Culvert"]) == ["Drains", "Boxes"]
     assert set(titles("culvert")) == {"Drains", "Boxes"}
     assert Tag.objects.get(item__title="Signs").pk == untouched
 
-    save_concept(culvert, [], [], None)
+    edit_concept(culvert, synonyms=[], settle=False)
     pipeline.catch_up()
     assert titles(concepts=["Culvert"]) == ["Boxes"]
 
@@ -45,7 +55,7 @@ def test_moving_a_concept_moves_what_is_below_it(either_engine):
     add_manual("Hydraulics", MANUAL)
     structure, crossing = add_concept("Structure"), add_concept("Crossing")
     add_concept("Box culvert", parents=[crossing])
-    save_concept(crossing, [], [structure], None)
+    edit_concept(crossing, broader=[structure.iri], settle=False)
     pipeline.catch_up()
     assert titles(concepts=["Structure"]) == ["Boxes"]
 
@@ -55,14 +65,14 @@ def test_deleting_a_concept_uncovers_the_shorter_match(either_engine):
     add_concept("Culvert")
     box = add_concept("Box culvert")
     assert "Culvert" not in counts(find())
-    delete_concept(box, None)
+    make_change([Edit(term_of(box), None)], settle=False)
     pipeline.catch_up()
     assert counts(find()) == {"Culvert": 1, "Hydraulics": 3}
     assert Tag.objects.count() == 1
 
 
 @pytest.mark.parametrize(
-    "step", ["portal.pipeline.find_tags", "search.indexing.refresh", "search.indexing.items_matching"]
+    "step", ["portal.pipeline.find_tags", "search.indexing.refresh", "search.widening.items_matching"]
 )
 def test_an_edit_made_during_a_batch_is_not_lost(site, monkeypatch, step):
     from django.utils.module_loading import import_string
@@ -74,7 +84,7 @@ def test_an_edit_made_during_a_batch_is_not_lost(site, monkeypatch, step):
     def interrupted(*arguments):
         monkeypatch.setattr(step, real)
         result = real(*arguments)
-        save_concept(culvert, ["cross drain"], [], None)
+        edit_concept(culvert, synonyms=["cross drain"], settle=False)
         return result
 
     monkeypatch.setattr(step, interrupted)

@@ -5,7 +5,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from ontology.editing import save_concept
 from tagging.models import Decision
 from tests.fixtures.library import add_concept, add_manual, section
 
@@ -45,9 +44,9 @@ def test_the_name_look_pages_and_menu_are_edited_in_the_admin(site, admin_client
 
 def test_a_concept_has_a_page_and_a_place_in_the_glossary(site, client):
     structure, scour = add_concept("Structure"), add_concept("Scour")
-    culvert = add_concept("Culvert")
-    culvert.definition = "A pipe under a road."
-    save_concept(culvert, ["Drain pipe"], [structure], None, related=[scour])
+    culvert = add_concept(
+        "Culvert", "Drain pipe", parents=[structure], definition="A pipe under a road.", related=[scour.iri]
+    )
     add_concept("Box culvert", parents=[culvert])
     add_manual("Hydraulics", "# 1 Boxes\nA box culvert.")
     add_manual("Roadside", "# 1 Mowing\nMow at each culvert, then the next culvert.")

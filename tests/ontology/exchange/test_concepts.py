@@ -1,7 +1,7 @@
 import pytest
 
 from core.errors import Refusal
-from ontology.exchange.vocabulary import Term
+from ontology.terms import Term
 
 NS = "http://example.org/o#"
 

@@ -10,7 +10,7 @@ from core.errors import Refusal
 from ontology.exchange import formats
 from ontology.exchange.formats import read_vocabulary
 from ontology.exchange.graph import NAMESPACES, expand
-from ontology.exchange.vocabulary import Term
+from ontology.terms import Term
 
 XMLNS = " ".join(f'xmlns:{name}="{iri}"' for name, iri in NAMESPACES.items())
 TURTLE = f"""# Drainage

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontology.exchange.hierarchy import break_cycles
-from ontology.exchange.vocabulary import Term
+from ontology.terms import Term
 
 
 @settings(derandomize=True, deadline=None, database=None)

@@ -2,7 +2,7 @@ import pytest
 
 from core.errors import Refusal
 from ontology.exchange.formats import read_vocabulary
-from ontology.exchange.vocabulary import Term
+from ontology.terms import Term
 
 SITE = [Term("urn:1", "Culvert", "Element"), Term("urn:2", "Inlet", "Element"), Term("urn:3", "Inlet", "BMP")]
 

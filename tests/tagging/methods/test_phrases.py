@@ -1,13 +1,15 @@
 import pytest
 
-from tagging.methods.evidence import find_by_phrases
-from tagging.methods.phrases import PhraseMatcher
+from ontology.graph import Node
+from ontology.terms import Term
+from tagging.methods.scanning import Scan
+from tagging.methods.tagger import Tagger
 
 LABELS = [
     *("culvert", "box culvert", "culvert outlet", "storm drain", "storm drain inlet", "inlet", "right of way", "ROW"),
     *("stormwater", "head wall", "BMP", "PE", "lid", "LID", "R/W", "PS&E", "Manning's n", "bearing", "SWALE DESIGN"),
 ]
-MATCHER = PhraseMatcher(enumerate(LABELS))
+TAGGER = Tagger().revised({at: Node(at, "", 1, [], Term("", label, "")) for at, label in enumerate(LABELS)})
 
 
 @pytest.mark.parametrize(
@@ -38,11 +40,11 @@ MATCHER = PhraseMatcher(enumerate(LABELS))
     ],
 )
 def test_labels_match_as_whole_phrases(text, expected):
-    assert [LABELS[match.concept] for match in MATCHER.find(text)] == expected
+    assert [LABELS[match.concept] for match in TAGGER.matcher.find(Scan(text))] == expected
 
 
 def test_a_tag_keeps_the_text_that_caused_it():
-    (finding,) = find_by_phrases(MATCHER, "Box Culverts", "Each box-culvert is cast.")
+    (finding,) = TAGGER.find("Box Culverts", "Each box-culvert is cast.")
     assert finding.mentions == 2
     assert finding.passages == [
         {"field": "title", "start": 0, "text": "Box Culverts"},
@@ -51,4 +53,4 @@ def test_a_tag_keeps_the_text_that_caused_it():
 
 
 def test_a_phrase_does_not_run_from_the_title_into_the_text():
-    assert find_by_phrases(MATCHER, "The design storm", "Drain the site.") == []
+    assert TAGGER.find("The design storm", "Drain the site.") == []

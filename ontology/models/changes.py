@@ -1,0 +1,95 @@
+from collections.abc import Iterable
+
+from django.conf import settings
+from django.db import models
+
+from ontology.edits import Edit
+from ontology.terms import Term
+
+
+class Change(models.Model):
+    """Edits that go together: an expert's save, a merge, an import or a reader's suggestion."""
+
+    class State(models.TextChoices):
+        PROPOSED = "proposed"
+        APPLIED = "applied"
+        DECLINED = "declined"
+
+    class Origin(models.TextChoices):
+        EDIT = "edit"
+        SUGGESTION = "suggestion"
+        IMPORT = "import"
+
+    state = models.CharField(max_length=10, choices=State, default=State.PROPOSED, db_index=True)
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.EDIT)
+    summary = models.TextField()
+    note = models.TextField(blank=True)  # its author's reason
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    who = models.CharField(max_length=150)  # the author's name, which outlives the account
+    created = models.DateTimeField(auto_now_add=True)
+    # The first of two experts, where the author is none.
+    endorser = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    decided_by = models.CharField(max_length=150, blank=True)
+    decided = models.DateTimeField(null=True)
+    reverts = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reversals")
+    # The facets that it would add, in their order, each with the name of the one that it is nested in or "".
+    facets = models.JSONField(default=list)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.summary
+
+    def edits(self, rows: "models.QuerySet[ConceptEdit] | None" = None) -> list[Edit]:
+        """All of them, or those of some of its `rows`."""
+        pairs: Iterable[tuple[dict[str, object] | None, ...]]
+        pairs = (self.rows.all() if rows is None else rows).values_list("before", "after")
+        return [Edit(*(Term.from_json(side) if side else None for side in pair)) for pair in pairs]
+
+
+class ConceptEdit(models.Model):
+    """What a change does to one concept. Once it is applied, these are exactly what was done."""
+
+    change = models.ForeignKey(Change, models.CASCADE, related_name="rows")
+    iri = models.TextField(db_index=True)
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.iri
+
+
+class Comment(models.Model):
+    change = models.ForeignKey(Change, models.CASCADE, related_name="comments")
+    who = models.CharField(max_length=150)
+    when = models.DateTimeField(auto_now_add=True)
+    text = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class ReviewPolicy(models.Model):
+    """One row, or none."""
+
+    second_expert = models.BooleanField(
+        "require a second expert",
+        default=False,
+        help_text="A change to concepts then waits until another expert has approved it. Commands are exempt.",
+    )
+
+    class Meta:
+        default_permissions = ("change",)
+        verbose_name_plural = "review policy"
+
+    def __str__(self) -> str:
+        return "Review policy"

@@ -1,0 +1,149 @@
+"""What a change to concepts would do to the sections in force, before it is made."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from django.utils.safestring import SafeString
+
+from core.queries import among
+from core.visibility import Visitor
+from manuals.catalogue import catalogue_for
+from manuals.models import Section
+from ontology.planning import Plan
+from ontology.reach import reach_of
+from search import selection
+from search.widening import affected_by
+from tagging.automatic import tagger_for, texts_of
+from tagging.decisions import counted_under, found_on, resolve, rulings_for
+from tagging.methods.evidence import Finding
+from tagging.methods.tagger import scan_of
+from tagging.passages import passage_html
+
+# Characters of text that are read. With more to look at, the figures come from a random sample of that size.
+QUICK = 1_500_000  # about half a second
+THOROUGH = 50_000_000
+UNREAD_COST = 150  # in characters, of a section whose stored tags are enough
+BATCH = 100
+MOST_EXAMPLES = 8
+MOST_CONCEPTS = 12
+
+
+@dataclass(slots=True)
+class Example:
+    item: int
+    passage: SafeString
+    section: Section | None = None
+
+
+@dataclass
+class Side:
+    count: int = 0
+    examples: list[Example] = field(default_factory=list)
+
+
+@dataclass
+class Shift:
+    label: str
+    is_edited: bool
+    gained: Side = field(default_factory=Side)
+    lost: Side = field(default_factory=Side)
+
+
+@dataclass
+class Effect:
+    tags: list[Shift]
+    filters: list[Shift]  # the concepts that sections would count under, or no longer, by way of narrower ones
+    other_concepts: int  # that are affected too
+    examined: int
+    candidates: int
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.examined < self.candidates
+
+
+def effect_of(plan: Plan, user: Visitor, effort: int = QUICK) -> Effect:
+    """It raises SearchUnavailable without the index. People's decisions are taken into account."""
+    edited = {(plan.after.by_iri.get(it.term.iri) or plan.before.by_iri[it.term.iri]).id: it for it in plan.edits}
+    catalogue = catalogue_for(user)
+    reaches = [(concept, reach) for concept, edit in edited.items() if (reach := reach_of(edit))]
+    affected = affected_by(reaches, selection.scope(catalogue, catalogue.in_force))
+    candidates = sorted(affected.to_tag | affected.to_count)
+    random.Random(0).shuffle(candidates)
+
+    comparison = _Comparison(plan, set(edited))
+    for start in range(0, len(candidates), BATCH):
+        if comparison.spent < effort:
+            comparison.add(candidates[start : start + BATCH], affected.to_tag)
+    return comparison.effect(len(candidates))
+
+
+class _Comparison:
+    def __init__(self, plan: Plan, edited: set[int]) -> None:
+        self.plan, self.edited = plan, edited
+        self.examined = self.spent = 0
+        self.tags: dict[int, Shift] = {}
+        self.filters: dict[int, Shift] = {}
+        self.old_tagger = tagger_for(plan.before)
+        self.new_tagger = self.old_tagger.revised(plan.after.nodes)
+
+    def add(self, items: list[int], to_tag: set[int]) -> None:
+        ruled, graphs = rulings_for(items), (self.plan.before, self.plan.after)
+        for item, title, text, *found in self._findings(items, to_tag):
+            rulings = [ruled(item, graph) for graph in graphs]
+            was, now = map(resolve, found, rulings)
+            for concept in was ^ now:
+                side = self._side(self.tags, concept, concept in now)
+                if len(side.examples) < MOST_EXAMPLES:
+                    finding = found[concept in now].get(concept)
+                    passage = passage_html(finding.passages[0], title, text) if finding else SafeString()
+                    side.examples.append(Example(item, passage))
+            was_under, now_under = map(counted_under, found, rulings, graphs)
+            for concept in (was_under ^ now_under) - (was ^ now):
+                self._side(self.filters, concept, concept in now_under)
+        self.examined += len(items)
+
+    def _findings(
+        self, items: list[int], to_tag: set[int]
+    ) -> Iterator[tuple[int, str, str, dict[int, Finding | None], dict[int, Finding | None]]]:
+        """Each item with its title and text, and what is found on it before and after."""
+        unread = [item for item in items if item not in to_tag]
+        stored = found_on(unread)
+        self.spent += UNREAD_COST * len(items)
+        for item in unread:
+            yield item, "", "", dict.fromkeys(stored[item]), dict.fromkeys(stored[item])
+        with_places = self.old_tagger.needs_places or self.new_tagger.needs_places
+        for item, title, text, places in texts_of(to_tag.intersection(items), with_places):
+            self.spent += len(text)
+            scan = scan_of(title, text)
+            old, new = (tagger.find_in(scan, len(title), places) for tagger in (self.old_tagger, self.new_tagger))
+            yield item, title, text, {it.concept: it for it in old}, {it.concept: it for it in new}
+
+    def _side(self, shifts: dict[int, Shift], concept: int, gains: bool) -> Side:
+        """Counts one more on it."""
+        if concept not in shifts:
+            node = self.plan.after.nodes.get(concept) or self.plan.before.nodes[concept]
+            shifts[concept] = Shift(node.label, concept in self.edited)
+        side = shifts[concept].gained if gains else shifts[concept].lost
+        side.count += 1
+        return side
+
+    def effect(self, candidates: int) -> Effect:
+        def largest(shifts: dict[int, Shift]) -> list[Shift]:
+            ranked = sorted(
+                shifts.values(), key=lambda it: (not it.is_edited, -it.gained.count - it.lost.count, it.label)
+            )
+            return ranked[:MOST_CONCEPTS]
+
+        tags, filters = largest(self.tags), largest(self.filters)
+        sides = [side for shift in (*tags, *filters) for side in (shift.gained, shift.lost)]
+        rows = Section.objects.filter(pk__in=among(it.item for side in sides for it in side.examples))
+        sections = (
+            rows.select_related("item", "edition__manual").defer("html", "item__text", "edition__matches").in_bulk()
+        )
+        for side in sides:
+            side.count = round(side.count * candidates / self.examined)
+            for example in side.examples:
+                example.section = sections.get(example.item)
+        return Effect(tags, filters, len(self.tags) - len(tags), self.examined, candidates)
