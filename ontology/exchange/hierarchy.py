@@ -40,7 +40,7 @@ def break_cycles(terms: Sequence[Term]) -> list[str]:
                 remaining.pop()
             elif iri in depths:
                 path[-1].broader.remove(iri)
-                warnings.append(_cycle_warning(path, depths[iri]))
+                warnings.append(cycle_warning(path, depths[iri]))
             elif parent := unvisited.pop(iri, None):
                 depths[iri] = len(path)
                 path.append(parent)
@@ -48,11 +48,28 @@ def break_cycles(terms: Sequence[Term]) -> list[str]:
     return warnings
 
 
-def _cycle_warning(path: list[Term], start: int) -> str:
+def path_up(parents: Mapping[str, Iterable[str]], start: str, ancestor: str) -> list[str]:
+    """The shortest way from one to the other, with both. Empty if there is none."""
+    below = {start: start}
+    queue = deque([start])
+    while queue and ancestor not in below:
+        child = queue.popleft()
+        for parent in parents.get(child, ()):
+            if parent not in below:
+                below[parent] = child
+                queue.append(parent)
+    path = [ancestor] if ancestor in below else []
+    while path and path[-1] != start:
+        path.append(below[path[-1]])
+    return path[::-1]
+
+
+def cycle_warning(path: Sequence[Term], start: int, closing: int = -1) -> str:
+    """The cycle is the path from `start` on. Its first or last term, by `closing`, lost its link to the next."""
     labels = [term.label for term in path[start : start + MAX_PATH_SHOWN]]
     if len(path) - start > MAX_PATH_SHOWN:
         labels[-2:] = ["…", path[-1].label]
     return (
-        f"“{labels[-1]}” was not put under “{labels[0]}”, because that closes a cycle: "
+        f"“{labels[closing]}” was not put under “{labels[(closing + 1) % len(labels)]}”, because that closes a cycle: "
         f"{' → '.join([*labels, labels[0]])}."
     )

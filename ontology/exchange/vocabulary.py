@@ -16,6 +16,11 @@ class Vocabulary:
     terms: list[Term] = field(default_factory=list)
     facets: list[str] = field(default_factory=list)  # in display order
     warnings: list[str] = field(default_factory=list)
+    wider: dict[str, str] = field(default_factory=dict)  # the facet that each is nested in, if any
+    iri: str = ""  # of the ontology itself, which outlives the file's name
+    export: str = ""  # the mark that Milepost gave the file, if it wrote it
+    unstated: frozenset[str] = frozenset()  # fields of Term that the file has no place for, as a table may not
+    axioms: bytes = b""  # for the reasoner, as N-Triples: what the file says that terms do not hold
 
 
 def tidy(text: str) -> str:
@@ -32,3 +37,7 @@ def summary(what: str, cases: Sequence[str]) -> list[str]:
     """One warning for all cases of a kind, or none if there are no cases."""
     more = f" and {len(cases) - EXAMPLES:,} more" if len(cases) > EXAMPLES else ""
     return [f"{what}: {', '.join(cases[:EXAMPLES])}{more}."] if cases else []
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -24,7 +24,7 @@ def test_importing_again_applies_the_files_changes_and_keeps_the_experts(load):
     load("Element,Culvert,,crossing|barrel|pipe\n")
     edit_concept("Culvert", synonyms=["crossing", "barrel", "cross drain"])
     summary, _ = load("Element,Culvert,Structure,crossing|pipe|conduit\nElement,Structure,,\n")
-    assert summary == "Imported terms.csv: 1 concepts added, 1 updated"
+    assert summary == "Imported terms.csv: 1 concept added, 1 updated"
     assert described("Culvert") == (["crossing", "cross drain", "conduit"], ["Structure"])
 
 
