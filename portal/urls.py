@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.contrib.sitemaps import views as sitemaps
 from django.urls import converters, path, register_converter
 
+from ontology.changes import awaiting_review
 from portal.api import api
 from portal.pages import (
     account,
@@ -20,6 +21,7 @@ from search.meaning import model_files
 
 admin.site.site_header = admin.site.site_title = "Milepost"
 admin.site.index_title = "Administration"
+ADMIN_HOME = {"has_model": model_files.is_present, "awaiting_review": awaiting_review}
 
 
 class Name(converters.StringConverter):
@@ -58,6 +60,6 @@ urlpatterns = [
     *account.urlpatterns,
     *suggestions.urlpatterns,
     path("api/", api.urls),
-    path("admin/", admin.site.admin_view(admin.site.index), {"extra_context": {"has_model": model_files.is_present}}),
+    path("admin/", admin.site.admin_view(admin.site.index), {"extra_context": ADMIN_HOME}),
     path("admin/", admin.site.urls),
 ]

@@ -41,6 +41,19 @@ class Change(models.Model):
     def __str__(self) -> str:
         return self.summary
 
+    @property
+    def version(self) -> int:
+        """It differs once a proposal has been edited, as that replaces its rows."""
+        return self.rows.values_list("pk", flat=True).first() or 0
+
+    def standing_reversal(self) -> "Change | None":
+        """The change that has reverted this one, or awaits approval to, unless that was reverted in its turn."""
+        for reversal in self.reversals.exclude(state=self.State.DECLINED).order_by("-pk"):
+            undoing = reversal.standing_reversal()
+            if undoing is None or undoing.state == self.State.PROPOSED:
+                return reversal
+        return None
+
     def edits(self, rows: "models.QuerySet[ConceptEdit] | None" = None) -> list[Edit]:
         """All of them, or those of some of its `rows`."""
         pairs: Iterable[tuple[dict[str, object] | None, ...]]
