@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import completeness, editions, importing, searching, tables
+from benchmarks import completeness, discovery, editions, importing, searching, tables, workbench
 
 PARTS = {
     "import": importing.run,
@@ -13,6 +13,8 @@ PARTS = {
     "tables": tables.run,
     "editions": editions.run,
     "search": searching.run,
+    "workbench": workbench.run,
+    "discovery": discovery.run,
     "growth": searching.run_growth,
 }
 USUAL = [name for name in PARTS if name != "growth"]  # which takes longer than all the others together

@@ -7,7 +7,7 @@ import csv
 import random
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, product
 from pathlib import Path
 
 import numpy as np
@@ -82,9 +82,17 @@ def _terms() -> list[Term]:
 TERMS = _terms()
 
 
-def write_ontology(path: Path) -> Path:
+def further_terms(total: int) -> list[Term]:
+    """Narrower ones, to make so many in all. One in five is a single word, and the rest are rare pairs."""
+    taken = {label for term in TERMS for label in (term.label, term.synonym)}
+    names = distinct(lambda it: " ".join(it.sample(WORDS[3000:], 1 if it.random() < 0.2 else 2)), total, "further")
+    names = [name for name in names if name not in taken][: total - len(TERMS)]
+    return [Term(it.facet, name, it.label, "", it.level + 1) for name, it in zip(names, cycle(TERMS))]
+
+
+def write_ontology(path: Path, terms: list[Term] = TERMS) -> Path:
     with path.open("w", newline="") as file:
-        rows = [(term.facet, term.label, term.broader, term.synonym) for term in TERMS]
+        rows = [(term.facet, term.label, term.broader, term.synonym) for term in terms]
         csv.writer(file).writerows([("facet", "term", "broader", "synonyms"), *rows])
     return path
 

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from django.contrib.auth.models import User
 from django.db import connection, transaction
 from haystack import connections
 
@@ -108,6 +109,11 @@ def give_vectors(*queries: str) -> None:
             near |= dict(zip(map(int, few), meaning + spread * noise(len(few)), strict=True))
     store_vectors(near)
     _finish_jobs()
+
+
+def make_admin(password: str) -> None:
+    User.objects.filter(username="admin").delete()
+    User.objects.create_superuser("admin", password=password)
 
 
 def section_urls(count: str) -> list[str]:

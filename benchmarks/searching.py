@@ -5,8 +5,7 @@ import random
 import re
 import subprocess
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean, median
 from tempfile import TemporaryDirectory
@@ -15,9 +14,9 @@ from urllib.parse import quote_plus
 from benchmarks import corpus
 from benchmarks.cores import new_core
 from benchmarks.latency import Timing, time_pages
-from benchmarks.sites import ROOT, Site, print_table
+from benchmarks.sites import FILLING, ROOT, Site, generated_site, print_table
 
-FILLING, BASELINE = "benchmarks.step", "benchmarks.baseline"
+BASELINE = "benchmarks.baseline"
 OUR_CONF, BASELINE_CONF = ROOT / "search/backends/configset/conf", ROOT / "benchmarks/baseline/conf"
 SIDE_BY_SIDE_REQUESTS = 500
 REQUESTS = 200
@@ -25,7 +24,7 @@ WARM_UP = 30  # enough without a JVM
 
 
 def run(options: Namespace) -> None:
-    with _generated_site(options.keep, "search") as site:
+    with generated_site(options.keep, "search") as site:
         sections = site.step(FILLING, "grow", options.sections)
         if solr := os.environ.get("MILEPOST_TEST_SOLR_URL"):
             _side_by_side(site, sections, solr, options.warm_up)
@@ -42,24 +41,13 @@ def run(options: Namespace) -> None:
 
 def run_growth(options: Namespace) -> None:
     columns = {}
-    with _generated_site(options.keep, "growth") as site:
+    with generated_site(options.keep, "growth") as site:
         for size in sorted(options.sizes):
             if site.step(FILLING, "grow", size) > size:
                 print(f"\nThe kept site has outgrown {size:,} sections, so that size is skipped.")
                 continue
             columns[size] = _our_pages(site)
             _print_pages("Growth", columns)  # at each size, since the next takes ten times as long
-
-
-@contextmanager
-def _generated_site(keep: Path | None, name: str) -> Iterator[Site]:
-    """It has no model, so it searches by words alone."""
-    with TemporaryDirectory(prefix="milepost-bench-") as scratch:
-        home = (keep or Path(scratch)).resolve() / name
-        site = Site(home, MILEPOST_MODEL=str(home / "no-model"))
-        if not home.exists():
-            site.timed("import_ontology", corpus.write_ontology(Path(scratch, "terms.csv")))
-        yield site
 
 
 def _side_by_side(site: Site, sections: int, solr: str, warm_up: int) -> None:

@@ -15,9 +15,12 @@ from typing import Any
 
 import psutil
 
+from benchmarks import corpus
+
 ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
 DATA = Path(os.environ.get("MILEPOST_TEST_DATA", ROOT.parent / "shared" / "data"))
+FILLING = "benchmarks.step"
 COMMAND = Path(sys.executable).with_name("milepost")
 
 
@@ -82,6 +85,17 @@ def new_site() -> Iterator[Site]:
     with TemporaryDirectory(prefix="milepost-bench-") as home:
         site = Site(Path(home))
         site.timed("import_ontology", SAMPLES / "ontology.owl")
+        yield site
+
+
+@contextmanager
+def generated_site(keep: Path | None, name: str) -> Iterator[Site]:
+    """It has no model, so it searches by words alone."""
+    with TemporaryDirectory(prefix="milepost-bench-") as scratch:
+        home = (keep or Path(scratch)).resolve() / name
+        site = Site(home, MILEPOST_MODEL=str(home / "no-model"))
+        if not home.exists():
+            site.timed("import_ontology", corpus.write_ontology(Path(scratch, "terms.csv")))
         yield site
 
 

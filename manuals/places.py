@@ -23,6 +23,12 @@ def places_of(item_ids: Iterable[int]) -> dict[int, list[str]]:
     return {pk: [slug, *(f"{slug}/{key}" for key in paths[pk])] for pk, slug in manuals}
 
 
+def places_around(place: str) -> list[str]:
+    """It and those that it is in."""
+    section = latest_section(place) if "/" in place else None
+    return places_of([section.pk])[section.pk] if section else [place] * bool(place)
+
+
 def latest_section(place: str) -> Section | None:
     sections = Section.objects.filter(item__key=place.partition("/")[2]).select_related("item", "edition__manual")
     return sections.defer("html", "item__text", "edition__matches").order_by("-edition__rank").first()

@@ -124,6 +124,7 @@ KEY_ATTACHMENTS = [
 
 MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a concept with a thousand labels
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024**2  # a corrected section with long tables
 STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]

@@ -9,6 +9,7 @@ from haystack import connections
 from haystack.query import SQ
 
 from core.errors import Refusal
+from core.text.words import key_of
 from core.visibility import Visitor
 from manuals.catalogue import Catalogue, catalogue_for
 from manuals.models import Edition, Section
@@ -21,8 +22,7 @@ from search.indexing import indexed_count
 from search.query import keywords
 from search.query.interpreting import Interpretation, interpret
 from search.query.parser import LONGEST_QUERY
-from search.query.thesaurus import key_of
-from search.query.tree import AnyOf, Fixed, Keyword, Node
+from search.query.tree import EVERYTHING, AnyOf, Fixed, Keyword, Node, OneOf
 from search.rail import Rail, RailFacet
 from search.ranking import plan
 from search.selection import Choice
@@ -106,6 +106,15 @@ def search(
 
 def count_of(state: SearchState, user: Visitor) -> int:
     return search(state, user, 0, with_rail=False).count
+
+
+def concept_counts(concepts: Sequence[int], graph: Graph, user: Visitor) -> dict[int, int]:
+    """How many sections in force count under each."""
+    catalogue = catalogue_for(user)
+    filters, field = selection.scope(catalogue, catalogue.in_force), "tops"
+    if not graph.tops.issuperset(concepts):
+        filters, field = [*filters, Filter("among", OneOf("concepts", tuple(concepts)))], "concepts"
+    return _ask(EVERYTHING, filters, 0, 0, [("counted", field)]).facets()["counted"]
 
 
 def top_hits(tree: Node, user: Visitor, most: int) -> list[Hit]:

@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Callable
+from functools import lru_cache
 
 import Stemmer
 
@@ -86,6 +87,13 @@ def words(text: str) -> list[str]:
 
 def stems(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(stem, words(text))))
+
+
+@lru_cache(_REMEMBERED)
+def key_of(text: str) -> str:
+    """The same whatever the case, the spaces and hyphens, and the number of the last word."""
+    *first, last = words(text) or [""]
+    return "".join(map(fold, first)) + base_form(last) if last.isalpha() else ".".join(map(fold, [*first, last]))
 
 
 _stems_of_chunk = Memo(lambda it: stem(it) if it.isascii() and it.isalpha() else " ".join(stems(it))).__getitem__

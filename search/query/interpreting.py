@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from core.text.words import stem, stems, words
+from core.text.words import key_of, stem, stems, words
 from manuals.citations import citations_in, normal
 from ontology.terms import Kind
 from search.query import keywords, spellings
 from search.query.parser import STOP_WORDS, Term, terms_of
-from search.query.thesaurus import Sense, Thesaurus, is_acronym, key_of
+from search.query.thesaurus import Sense, Thesaurus, is_acronym
 from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, Fixed, Keyword, Node, OneOf, Phrase, Weighted, best_of
 
 LONGEST_LABEL = 8  # terms

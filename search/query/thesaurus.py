@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 
-from core.text.words import base_form, fold, stems, words
+from core.text.words import key_of, stems
 from ontology.graph import Node as Concept
 from ontology.terms import PLAIN, Case, Settings, Use
 from search.query import keywords
@@ -48,13 +47,6 @@ class Sense:
         if label != self.label and self.settings_of(label).is_conditional:
             parts.append(OneOf("concepts", tuple(concept.id for concept in self.concepts)))
         return AllOf(tuple(parts)) if len(parts) > 1 else parts[0]
-
-
-@lru_cache(maxsize=200_000)  # so that an edit in a large ontology does not have every label taken apart again
-def key_of(text: str) -> str:
-    """The same whatever the case, the spaces and hyphens, and the number of the last word."""
-    *first, last = words(text) or [""]
-    return "".join(map(fold, first)) + base_form(last) if last.isalpha() else ".".join(map(fold, [*first, last]))
 
 
 def is_acronym(label: str) -> bool:

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from core.text.words import base_form
-from ontology.terms import PLAIN, Case, Kind, Settings, Use
+from ontology.terms import ELSEWHERE, PLAIN, Case, Kind, Settings, Use
 from tagging.methods.scanning import Scan
 from tagging.methods.spellings import SPACE_OR_HYPHEN, Spelling, reads_like_a_word, spellings
 
@@ -179,7 +179,7 @@ def _place_depth(settings: Settings, places: Sequence[str]) -> int:
             return -1
         if places[depth - 1] in settings.only_in:
             return depth
-    return -1 if settings.only_in else 0
+    return -1 if settings.only_in and ELSEWHERE not in settings.only_in else 0
 
 
 def _out_of_context(settings: Settings, scan: Scan, words: tuple[int, int]) -> Objection | None:

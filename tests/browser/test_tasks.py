@@ -54,8 +54,9 @@ def test_an_expert_adds_a_synonym_and_the_results_follow(open_page, sample_site)
     before = sample_site.search(concept="Box culvert")["count"]
     page = open_page("/admin/ontology/concept/?q=box+culvert", signed_in=True)
     page.get_by_role("link", name="Box culvert", exact=True).click()
-    synonyms = page.get_by_label("Synonyms")
-    synonyms.fill(synonyms.input_value() + "\nrow of piles")
+    page.get_by_role("button", name="Add a label").click()
+    page.keyboard.type("row of piles")
+    expect(page.get_by_role("heading", name="Box culvert: adds this tag to 1 section")).to_be_visible()
     page.get_by_role("button", name="Save", exact=True).click()
     eventually(lambda: sample_site.search(concept="Box culvert")["count"] > before)
 

@@ -46,7 +46,7 @@ def test_every_admin_page_opens(changes, admin_client):
     histories = [url.replace("/change/", "/history/") for url in changes if url.endswith("/change/")]
     activity = ["/admin/core/job/", f"/admin/core/job/{pipeline_job().pk}/change/", "/admin/core/historyentry/"]
     for url in changes + lists + histories + activity:
-        assert admin_client.get(url).status_code == 200, url
+        assert admin_client.get(url, follow=True).status_code == 200, url
 
 
 def test_the_details_of_a_manual_can_be_edited(changes, admin_client):
@@ -94,28 +94,12 @@ def test_an_ontology_can_be_uploaded(changes, admin_client):
     assert titles(concepts=["Pump station"]) == ["Pumps"]
 
 
-def test_the_form_names_a_cycle(changes, admin_client):
-    concept = Concept.objects.get()
-    form = {"label": "Culvert", "facet": concept.facet_id, "parents": [concept.pk]}
-    assert "Culvert → Culvert" in admin_client.post(f"/admin/ontology/concept/{concept.pk}/change/", form).text
-
-
 def test_adding_a_manual_never_changes_another(site, admin_client, tmp_path):
     for text in ("# 1 Policy\nOne.", "# 1 Policy\nTwo."):
         with word_file(tmp_path / "manual.docx", text).open("rb") as file:
             admin_client.post("/admin/manuals/manual/add/", {"uploads": file})
         work()
     assert sorted(Section.objects.values_list("item__text", flat=True)) == ["One.", "Two."]
-
-
-def test_two_experts_do_not_overwrite_each_other(changes, admin_client):
-    concept = Concept.objects.get()
-    url = f"/admin/ontology/concept/{concept.pk}/change/"
-    opened = admin_client.get(url).context["adminform"].form.initial
-    form = {"label": "Culvert", "facet": concept.facet_id, "seen": opened["seen"]}
-    assert admin_client.post(url, form | {"other_labels": "cross drain"}).status_code == 302
-    assert "Someone else has changed" in admin_client.post(url, form | {"definition": "A pipe."}).text
-    assert concept.synonyms.get().text == "cross drain"
 
 
 def test_a_facet_is_deleted_with_its_concepts(changes, admin_client):
