@@ -69,7 +69,7 @@ def propose(edits: Sequence[Edit], user: User | None, summary: str = "", **detai
 
 
 def approve(change: Change, user: User, edits: Sequence[Edit] | None = None, seen: int | None = None) -> Change:
-    """Apply it, or be the first of its two experts. `edits` replace its own, which makes this expert the first.
+    """Apply it, or be the first of its two experts. Other `edits` than its own make this expert the first.
 
     `seen` is the version of it that the expert has read.
     """
@@ -80,7 +80,7 @@ def approve(change: Change, user: User, edits: Sequence[Edit] | None = None, see
         planned = plan(change.edits() if edits is None else edits, current_graph())
         if not planned.edits and not change.facets:
             raise Refusal("The ontology has all of this already, so there is nothing to approve. Decline it instead.")
-        if edits is not None:
+        if edits is not None and list(edits) != change.edits():
             _take_over(change, edits, user)
         if not needs_second_expert() or change.endorser not in (None, user):
             _apply(change, planned, revision, user)
@@ -112,7 +112,7 @@ def check_revertible(change: Change) -> None:
     if change.state != Change.State.APPLIED:
         raise Refusal("Only a change that has been applied can be reverted.")
     if (reversal := change.standing_reversal()) and reversal.state == Change.State.PROPOSED:
-        raise Refusal(f"{reversal.who} has proposed to revert this change already, which awaits a second expert.")
+        raise Refusal(f"Reverting it has been proposed already, by {reversal.who}, and awaits a second expert.")
     if reversal:
         raise Refusal(f"This change has been reverted already, by {reversal.who}.")
 
@@ -125,6 +125,7 @@ def reversal_of(change: Change) -> list[Edit]:
 def revert(change: Change, user: User | None, note: str = "") -> Change:
     """Later changes stay. If one of them changed the same thing, this is refused."""
     with revising():  # so that two who revert it take turns
+        change.refresh_from_db()
         edits, missing = reversal_of(change), new_facets(change, reverting=True)
         facets = [(name, wider) for name, wider in change.facets if name in missing]
         reversal = submit(edits, user, f"Reverted: {change.summary}", reverts=change, note=note, facets=facets)
@@ -152,8 +153,7 @@ def permissions_for(change: Change, reverting: bool = False) -> list[str]:
 
 def _take_over(change: Change, edits: Sequence[Edit], user: User) -> None:
     """An approval of the earlier version does not count for this one."""
-    if list(edits) != change.edits():
-        Comment.objects.create(change=change, who=name_of(user), text="Edited it before approving it.")
+    Comment.objects.create(change=change, who=name_of(user), text="Edited it before approving it.")
     if change.origin == Change.Origin.EDIT and edits and not change.reverts:
         change.summary = edits[0].summary
     change.endorser = None

@@ -55,6 +55,7 @@ class FacetValue(Schema):
 
 class Facet(Schema):
     name: str
+    part_of: list[str] = Field(description="The wider facets that it is nested in, from the widest.")
     values: list[FacetValue]
 
 

@@ -14,6 +14,7 @@ from portal.pages import (
     manuals,
     sections,
     site,
+    suggesting,
     suggestions,
     tags,
 )
@@ -58,6 +59,7 @@ urlpatterns = [
     path("sitemap-<section>.xml", sitemaps.sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap_of"),
     path("health/", site.health, name="health"),
     *account.urlpatterns,
+    *suggesting.urlpatterns,
     *suggestions.urlpatterns,
     path("api/", api.urls),
     path("admin/", admin.site.admin_view(admin.site.index), {"extra_context": ADMIN_HOME}),

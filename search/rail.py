@@ -1,7 +1,7 @@
 """Facets with their counts, as trees. Values that nothing has are left out, unless they are selected."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import attrgetter
@@ -34,6 +34,34 @@ class RailFacet:
     name: str
     parameter: Parameter
     values: list[Value]
+    part_of: Sequence[str] = ()  # the names of the facets that it is nested in, from the widest
+
+
+@dataclass(slots=True)
+class Group:
+    """A facet with those that are nested in it."""
+
+    name: str
+    depth: int
+    facet: RailFacet | None = None  # None if it has no values of its own
+    nested: list["Group"] = field(default_factory=list)
+
+    @property
+    def heading_level(self) -> int:
+        return min(3 + self.depth, 6)
+
+
+def grouped(facets: list[RailFacet]) -> list[Group]:
+    """They come in the rail's order, in which those nested in a facet follow it."""
+    groups: list[Group] = []
+    for facet in facets:
+        level = groups
+        for depth, name in enumerate(facet.part_of):
+            if not level or level[-1].name != name:
+                level.append(Group(name, depth))
+            level = level[-1].nested
+        level.append(Group(facet.name, len(facet.part_of), facet))
+    return groups
 
 
 class Rail:
@@ -65,6 +93,9 @@ class Rail:
             RailFacet(facet_name(facet), name, "concept", self._concepts(facet, self.graph.tops_by_facet[facet], 1))
             for facet, name in self.graph.facets.items()
         ]
+        if self.graph.wider:
+            for id_, facet in zip(self.graph.facets, facets, strict=True):
+                facet.part_of = self.graph.scheme_of(id_)
         facets += [
             self._of_editions("Manual", "manual"),
             RailFacet("within", "Chapter", "within", self._chapters()),

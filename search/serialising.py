@@ -26,7 +26,10 @@ def as_json(results: Results) -> dict[str, Any]:
             }
             for hit in results.hits
         ],
-        "facets": [{"name": facet.name, "values": list(map(_value, facet.values))} for facet in results.facets],
+        "facets": [
+            {"name": facet.name, "part_of": list(facet.part_of), "values": list(map(_value, facet.values))}
+            for facet in results.facets
+        ],
         "warnings": results.warnings,
         "synonyms": dict(results.reading.synonyms),
         "ambiguous": {typed: [sense.name for sense in senses] for typed, senses in results.reading.ambiguous},

@@ -1,10 +1,14 @@
-from collections.abc import Iterable
+from typing import Any
 
 from django.conf import settings
 from django.db import models
 
 from ontology.edits import Edit
 from ontology.terms import Term
+
+
+def _edit(*sides: dict[str, Any] | None) -> Edit:
+    return Edit(*(Term.from_json(side) if side else None for side in sides))
 
 
 class Change(models.Model):
@@ -56,9 +60,8 @@ class Change(models.Model):
 
     def edits(self, rows: "models.QuerySet[ConceptEdit] | None" = None) -> list[Edit]:
         """All of them, or those of some of its `rows`."""
-        pairs: Iterable[tuple[dict[str, object] | None, ...]]
         pairs = (self.rows.all() if rows is None else rows).values_list("before", "after")
-        return [Edit(*(Term.from_json(side) if side else None for side in pair)) for pair in pairs]
+        return [_edit(*pair) for pair in pairs]
 
 
 class ConceptEdit(models.Model):
@@ -75,6 +78,10 @@ class ConceptEdit(models.Model):
 
     def __str__(self) -> str:
         return self.iri
+
+    @property
+    def edit(self) -> Edit:
+        return _edit(self.before, self.after)
 
 
 class Comment(models.Model):

@@ -1,4 +1,4 @@
-"""Signing in, and a reader's saved searches and bookmarks."""
+"""Signing in, and a reader's saved searches, bookmarks and suggestions."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -9,6 +9,8 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
+from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 from django.urls import path, reverse, reverse_lazy
@@ -18,10 +20,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from core.admin import signed_in
 from core.errors import Refusal
+from ontology.suggesting import suggestions_of
 from search.models.usage import Bookmark, SavedSearch
 from search.state import SearchState
 from search.usage import saving
 from search.usage.keyed_sections import sections_for
+
+SUGGESTIONS_PAGE = 25
 
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
@@ -37,9 +42,11 @@ def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     bookmarks = Bookmark.objects.filter(user=user)
     sections = sections_for([bookmark.key_id for bookmark in bookmarks], user)
+    suggestions = suggestions_of(user).annotate(comment_count=Count("comments"))
     context = {
         "searches": SavedSearch.objects.filter(user=user),
         "bookmarks": [(bookmark, sections.get(bookmark.key_id)) for bookmark in bookmarks],
+        "suggestions": Paginator(suggestions, SUGGESTIONS_PAGE).get_page(request.GET.get("page")),
     }
     return render(request, "account/saved.html", context)
 

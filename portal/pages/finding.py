@@ -18,7 +18,7 @@ from portal.pages.addresses import number_in
 from portal.pages.hits_html import heading, hits_html, paging_html, tools_html
 from portal.pages.rail_html import MOST, RailWriter
 from search.backends.base import SearchUnavailable
-from search.rail import Value
+from search.rail import Value, grouped
 from search.results import Results, count_of, search
 from search.state import SearchState
 from search.suggesting.spelling import corrected
@@ -57,7 +57,7 @@ def home(request: HttpRequest) -> HttpResponse:
         if len(facet.values) == 1 and facet.values[0].children:  # a lone top concept only repeats the facet
             facet.values = facet.values[0].children
     counted = [(edition, counts.get(edition.manual.slug)) for edition in editions]
-    return render(request, "home.html", {"manuals": counted, "facets": facets, "count": everything.count})
+    return render(request, "home.html", {"manuals": counted, "groups": grouped(facets), "count": everything.count})
 
 
 @_searching
@@ -73,7 +73,7 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
         "heading": heading(found),
         "tools": tools_html(state),
         "hits": hits_html(found),
-        "rail": RailWriter(state).rail(found.facets),
+        "rail": RailWriter(state).rail(found.facets, is_nested=bool(found.rail.graph.wider)),
         "paging": paging_html(found),
         **_remarks(request, found),
     }

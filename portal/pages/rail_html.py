@@ -7,7 +7,7 @@ from urllib.parse import quote
 from django.utils.safestring import SafeString
 
 from portal.pages.addresses import address
-from search.rail import RailFacet, Value
+from search.rail import Group, RailFacet, Value, grouped
 from search.selection import Choice
 from search.state import EXCLUDING, SearchState
 
@@ -22,10 +22,16 @@ class RailWriter:
         self.results_url, self.values_url = address("search"), address("facet_values")
         self.present = escape(f"?{present}&" if present else "?")
 
-    def rail(self, facets: list[RailFacet]) -> SafeString:
-        return SafeString("".join(map(self._facet, facets)))
+    def rail(self, facets: list[RailFacet], is_nested: bool) -> SafeString:
+        return SafeString("".join(map(self._group, grouped(facets)) if is_nested else map(self._facet, facets)))
 
-    def _facet(self, facet: RailFacet) -> str:
+    def _group(self, group: Group) -> str:
+        heading, nested = f"h{group.heading_level}", "".join(map(self._group, group.nested))
+        if group.facet:
+            return self._facet(group.facet, heading, nested)
+        return f'<section class="facet"><{heading}>{escape(group.name)}</{heading}>{nested}</section>'
+
+    def _facet(self, facet: RailFacet, heading: str = "h3", nested: str = "") -> str:
         name, box = escape(facet.name), ""
         if len(facet.values) > SHOWN + 2 or any(value.can_open or value.children for value in facet.values):
             url = f"{self.values_url}{self.present}facet={facet.id}"
@@ -33,7 +39,8 @@ class RailWriter:
                 f'<input type="search" name="find" hidden aria-label="Find in {name}" placeholder="Find…" '
                 f'hx-get="{url}" hx-trigger="input changed delay:150ms" hx-target="next ul" {_IN_PLACE}>'
             )
-        return f'<section class="facet"><h3>{name}</h3>{box}{self.level(facet, facet.values)}</section>'
+        values = self.level(facet, facet.values)
+        return f'<section class="facet"><{heading}>{name}</{heading}>{box}{values}{nested}</section>'
 
     def level(self, facet: RailFacet, values: list[Value], parent: str = "", most: int = SHOWN, skip: int = 0) -> str:
         """Selected values are always shown, however many come before them."""

@@ -137,6 +137,7 @@ def _namer(edits: Iterable[Edit], graph: Graph) -> Namer:
     """Concepts that are not there yet, or no longer, are named from the history."""
     iris = {iri for edit in edits for term in edit.sides for iri in (*term.broader, *term.related, term.successor)}
     rows = ConceptEdit.objects.filter(iri__in=[iri for iri in iris if iri and iri not in graph.by_iri])
-    names = {iri: (after or before)["label"] for iri, before, after in rows.values_list("iri", "before", "after")}
+    names = {row.iri: row.edit.term.label for row in rows}
     names |= {iri: graph.by_iri[iri].label for iri in iris if iri in graph.by_iri}
-    return cache(lambda name: names.get(name, name) if name in iris else place_name(name))
+    name_of_place = cache(place_name)
+    return lambda name: names.get(name, name) if name in iris else name_of_place(name)

@@ -7,7 +7,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Case, Count, OuterRef, QuerySet, When
+from django.db.models import Case, Count, QuerySet, When
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
@@ -18,11 +18,9 @@ from core.admin import ReadOnly, admin_page, signed_in
 from core.errors import Refusal
 from core.models import HistoryEntry
 from ontology import changes
-from ontology.edits import Edit
 from ontology.graph import Node
 from ontology.models import Change, ConceptEdit, ReviewPolicy
 from ontology.revisions import current_graph
-from ontology.terms import Term
 from portal.pages.addresses import number_in
 from portal.workbench.change_details import ChangeDetails
 from portal.workbench.effect import effect_of
@@ -127,19 +125,15 @@ class ConceptFilter(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Change]) -> QuerySet[Change]:
         node = _concept_asked_for(request)
         assert node is not None
-        rows = ConceptEdit.objects.filter(iri=node.term.iri)
-        own = rows.filter(change=OuterRef("pk"))
-        sides = {"was": own.values("before")[:1], "became": own.values("after")[:1]}
-        return queryset.filter(pk__in=rows.values("change")).annotate(**sides)
+        return queryset.filter(pk__in=ConceptEdit.objects.filter(iri=node.term.iri).values("change"))
 
 
 @admin.register(Change)
 class ChangeAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["what", "status", "origin", "author_name", "when", "comment_count"]
+    list_display = ["what", "status", "author_name", "when", "comment_count"]
     list_display_links = None
     list_filter = [ConceptFilter, StateFilter, "origin", ("created", admin.DateFieldListFilter)]
     search_fields = ["summary", "note", "who", "decided_by"]
-    search_help_text = "A person, a concept’s label, or words of the summary or the reason."
     sortable_by = ["author_name", "when"]
     show_facets = admin.ShowFacets.NEVER
     change_list_template = "admin/ontology/changes/list.html"
@@ -165,12 +159,13 @@ class ChangeAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         if (node := _concept_asked_for(request)) is None:
             return self.list_display
+        rows = {row.change_id: row for row in ConceptEdit.objects.filter(iri=node.term.iri)}
 
         @admin.display(description="to this concept")
-        def to_concept(change: Any) -> str:
-            edit = Edit(*(side and Term.from_json(side) for side in (change.was, change.became)))
+        def to_concept(change: Change) -> str:
+            edit = rows[change.pk].edit
             url = reverse("admin:ontology_change_change", args=[change.pk], query={"concept": node.id})
-            within = format_html('<br><span class="quiet">As part of: {}</span>', change.summary)
+            within = format_html('<br><span class="quiet">{}</span>', change.summary)
             return format_html(
                 '<a href="{}">{}</a>{}', url, edit.summary, within if edit.summary != str(change) else ""
             )
