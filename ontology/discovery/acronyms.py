@@ -30,6 +30,7 @@ def definitions_in(source: Source, is_list: bool = False) -> Iterator[Definition
     text = f"{source.title}\n{source.text}"
     for acronym, long_form, start, end in (*_in_brackets(text), *_listed(text, is_list)):
         long_form = re.sub(r"(?<=\w)(?: -|- )(?!(?:and|or|to) )(?=\w)", "-", " ".join(long_form.split()))
+        long_form = re.sub(r"['’]s$", "", long_form)
         yield Definition(acronym.removesuffix("s"), long_form, passage_of(source.id, text, start, end))
 
 

@@ -13,11 +13,13 @@ from ontology.discovery.boilerplate import Library
 from ontology.discovery.english import VAGUE_NOUNS
 from ontology.discovery.findings import Find, Origin, Passage, Progress, key_of, part_of, unreported
 from ontology.discovery.phrases import ranked_phrases
-from ontology.discovery.tokens import Numbers, Tokens
+from ontology.discovery.tokens import Numbers, Tokens, sample_of
 
 MOST_PHRASES = 1000  # further down, few are terms
 MOST_DEFINED = 5000  # acronyms, and glossary terms
 PASSAGES = 3
+PASSAGES_TRIED = 5
+TELLING_CONTEXT = 60  # characters; “Thus, the travel time is:” shows little
 
 
 def find_candidates(
@@ -27,9 +29,11 @@ def find_candidates(
     progress: Progress = unreported,
 ) -> list[Find]:
     """Those of each origin together, the best first. The dismissed are among them, in case they are restored."""
-    tokens = Tokens(library.content, part_of(progress, 0, 0.5))
+    tokens = Tokens(library.content, part_of(progress, 0, 0.4))
+    sample = sample_of(library.content)
+    ranked = tokens if sample is library.content else Tokens(sample, part_of(progress, 0.4, 0.5))
     progress(0.5, "Counting phrases")
-    phrases = (Find(Origin.PHRASE, it) for it in ranked_phrases(tokens))
+    phrases = (Find(Origin.PHRASE, it) for it in ranked_phrases(ranked))
     finds = _first(MOST_PHRASES, filter(is_lacking, (_counted(it, tokens, {}) for it in phrases)), dismissed)
     manual_of = {source.id: source.manual for source in (*library.content, *library.name_lists)}
     for share, step, search in ((0.75, "Looking for acronyms", _acronyms), (0.9, "Reading glossaries", _defined)):
@@ -97,7 +101,8 @@ def _counted(find: Find, tokens: Tokens, manual_of: dict[int, int]) -> Find:
     lengths = np.concatenate([np.full(len(starts), length) for starts, length in spelt])
     sections = tokens.sections(starts)
     shown = {passage.section for passage in find.passages}
-    examples = (tokens.passage(starts[at], lengths[at]) for at in _examples(starts, sections, tokens))
+    examples = [tokens.passage(starts[at], lengths[at]) for at in _examples(starts, sections, tokens)]
+    examples.sort(key=lambda it: len(it.before + it.after) < TELLING_CONTEXT)
     return replace(
         find,
         label=label,
@@ -134,4 +139,4 @@ def _examples(starts: Numbers, sections: Numbers, tokens: Tokens) -> list[int]:
     _, firsts, counts = np.unique(sections[in_body], return_index=True, return_counts=True)
     best = in_body[firsts[np.argsort(-counts, kind="stable")]]
     _, leading = np.unique(tokens.manuals[sections[best]], return_index=True)
-    return list(dict.fromkeys([*best[np.sort(leading)][:PASSAGES], *best[:PASSAGES]]))[:PASSAGES]
+    return list(dict.fromkeys([*best[np.sort(leading)], *best[:PASSAGES_TRIED]]))[:PASSAGES_TRIED]

@@ -1,6 +1,5 @@
 """Subjects, as K-Means finds them among the tf-idf vectors of sections."""
 
-import random
 import warnings
 from collections.abc import Iterable, Sequence
 
@@ -19,18 +18,18 @@ from core.text.words import stems
 from ontology.discovery.features import Features, features_of
 from ontology.discovery.findings import ClusterSettings, Progress, Source, Subject, Subjects, Trial, part_of, unreported
 from ontology.discovery.starting_rules import starting_rule
-from ontology.discovery.tokens import Numbers, Tokens
+from ontology.discovery.tokens import Numbers, Tokens, sample_of
 
 Vectors = NDArray[np.floating]
 
 FEWEST_WORDS = 15  # a shorter section says too little to have a subject
 FEWEST_SECTIONS = 10
 SECTIONS_FOR_A_CLUSTER = 3  # on average, at the least
-MOST_SECTIONS = 20_000  # of more, a random sample has the same subjects
 SILHOUETTE_SAMPLE = 3000  # it needs the distance between each two
 DIMENSIONS = 100  # among thousands of features, nearly all sections are equally far apart
 NUMBERS_TRIED = (*range(2, 13), 14, 16, 18, 20, 24, 28, 32, 36, 40)
-NEARLY_BEST = 0.93  # silhouettes as close as this differ by chance, and fewer clusters are less to review
+# Among real manuals the silhouette creeps up without end, so each further cluster must add this share of the best.
+WORTHWHILE_GAIN = 0.01
 STARTS = 3  # of K-Means, which keeps the best
 TOP_TERMS = 15
 
@@ -39,7 +38,7 @@ def find_subjects(content: Sequence[Source], settings: ClusterSettings, progress
     """The same sections and settings always give the same clusters."""
     eligible = [source for source in content if len(source.text.split(maxsplit=FEWEST_WORDS)) >= FEWEST_WORDS]
     _check_enough(len(eligible), settings)
-    sample = random.Random(0).sample(eligible, MOST_SECTIONS) if len(eligible) > MOST_SECTIONS else eligible
+    sample = sample_of(eligible)
     features = features_of(Tokens(sample, part_of(progress, 0, 0.2)), settings)
     _check_enough(len(features.sections), settings)
     # More threads gain little at this size, and would take the cores from those who are searching.
@@ -60,9 +59,9 @@ def find_subjects(content: Sequence[Source], settings: ClusterSettings, progress
 
 
 def suggested_number(trials: Sequence[Trial]) -> int:
-    """The fewest clusters whose silhouette is nearly the best."""
-    best = max(it.silhouette for it in trials)
-    return min(it.clusters for it in trials if it.silhouette >= min(best, NEARLY_BEST * best))
+    """Where the silhouette peaks or levels off."""
+    price = WORTHWHILE_GAIN * max(abs(it.silhouette) for it in trials)
+    return max(trials, key=lambda it: it.silhouette - price * it.clusters).clusters
 
 
 def _check_enough(sections: int, settings: ClusterSettings) -> None:

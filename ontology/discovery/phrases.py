@@ -109,7 +109,8 @@ def _scores(grams: Grams, tokens: Tokens, roles: _Roles) -> Shares:
     places = grams.firsts[:, None] + np.arange(grams.length)
     is_vague = roles.vague[places[:, -1]] | roles.vague_start[grams.firsts] | roles.screen[places].any(axis=1)
     # A term comes again and again in a section that is about it, where a turn of speech comes once in many.
-    repetition = 1 - grams.spread(sections, np.ones(len(sections), bool)) / grams.counts
+    mentioning = grams.spread(sections, np.ones(len(sections), bool))
+    repetition = 1 - mentioning / grams.counts
     scores: Shares = (
         np.log1p(spread)
         * (1 + np.log1p(grams.spread(tokens.manuals[sections], whole)) / 2)
@@ -121,7 +122,7 @@ def _scores(grams: Grams, tokens: Tokens, roles: _Roles) -> Shares:
     )
     is_term = (spread >= FEWEST_SECTIONS) & (whole_share >= WHOLE_SHARE) & (as_noun > 0)
     if grams.length == 1:
-        return np.where(is_term & (headings > 0) & ~is_vague & ~is_name, scores * _rarity(spread, tokens), 0)
+        return np.where(is_term & (headings > 0) & ~is_vague & ~is_name, scores * _rarity(mentioning, tokens), 0)
     return np.where(is_term, scores * _cohesion(grams, places, tokens, roles), 0)
 
 

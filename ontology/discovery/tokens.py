@@ -1,5 +1,6 @@
 """The words of many sections as arrays of numbers, in which phrases are counted without a string for each."""
 
+import random
 import re
 from array import array
 from collections import Counter, defaultdict
@@ -23,6 +24,12 @@ _TOKEN = re.compile(rf"(?:{WORD.pattern[1:-1]})[{_HYPHENS}]?|[\S\n\t]")
 _MARGIN = 8  # line breaks after the last section, so that looking ahead needs no check
 PLAIN_SHARE = 0.1  # of its mentions, for a term to be named in lower case, or without a hyphen
 SPELLINGS_COMPARED = 200
+MOST_SECTIONS = 20_000  # of more, a random sample has the same subjects and the same frequent phrases
+
+
+def sample_of(sources: Sequence[Source]) -> Sequence[Source]:
+    """Always the same one."""
+    return random.Random(0).sample(sources, MOST_SECTIONS) if len(sources) > MOST_SECTIONS else sources
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ def found(text, is_list=False):
         ("A site stormwater management (SWM) plan.", "SWM", "stormwater management"),
         ("Buy the right-of-way (“ROW”) first.", "ROW", "right-of-way"),
         ("AADT\tAnnual average daily traffic", "AADT", "Annual average daily traffic"),
+        ("The County Road Board’s (CRB’s) rule.", "CRB", "County Road Board"),
         ("CV: Check valve", "CV", "Check valve"),
     ],
 )

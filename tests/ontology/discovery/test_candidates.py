@@ -1,4 +1,4 @@
-from ontology.discovery import candidates
+from ontology.discovery import candidates, tokens
 from ontology.discovery.boilerplate import sift
 from ontology.discovery.findings import Origin, Source, key_of
 
@@ -38,6 +38,11 @@ def test_a_dismissed_phrase_takes_no_place_in_the_list(monkeypatch):
     texts = [*map(SENTENCES.format, range(1, 5))]
     (first,) = finds(*texts)
     assert len(finds(*texts, dismissed={key_of(first)})) == 2
+
+
+def test_phrases_ranked_in_a_sample_are_counted_in_every_section(monkeypatch):
+    monkeypatch.setattr(tokens, "MOST_SECTIONS", 4)
+    assert finds(*map(SENTENCES.format, range(1, 9)))["Hydraulic grade line"].sections == 8
 
 
 def test_no_text_gives_no_candidates():

@@ -1,9 +1,9 @@
 import pytest
 
 from core.errors import Refusal
-from ontology.discovery import clusters
-from ontology.discovery.clusters import find_subjects
-from ontology.discovery.findings import ClusterSettings, Source
+from ontology.discovery import tokens
+from ontology.discovery.clusters import find_subjects, suggested_number
+from ontology.discovery.findings import ClusterSettings, Source, Trial
 from tagging.methods.rules import RuleSet
 from tagging.methods.tagger import scan_of
 from tests.fixtures.subjects import subject_sections
@@ -20,7 +20,13 @@ def test_the_suggested_number_recovers_the_subjects_with_progress():
     found = find_subjects(SOURCES, ClusterSettings(), lambda share, step: shares.append(share))
     assert found.suggested == 3
     assert sorted(sorted(it.members) for it in found.subjects) == [list(range(at, at + 12)) for at in (0, 12, 24)]
-    assert shares == sorted(shares) and shares[-1] > 0.9
+    assert shares == sorted(shares)
+    assert shares[-1] > 0.9
+
+
+def test_a_silhouette_that_creeps_up_is_cut_where_it_levels_off():
+    silhouettes = {2: 0.08, 8: 0.15, 16: 0.22, 24: 0.23, 40: 0.24}
+    assert suggested_number([Trial(number, 0, it) for number, it in silhouettes.items()]) == 16
 
 
 def test_terms_are_whole_words_and_follow_the_settings():
@@ -45,7 +51,7 @@ def test_a_rules_stated_precision_and_recall_are_what_the_tagger_gives(number):
 
 
 def test_a_large_library_is_sampled_and_says_so(monkeypatch):
-    monkeypatch.setattr(clusters, "MOST_SECTIONS", 30)
+    monkeypatch.setattr(tokens, "MOST_SECTIONS", 30)
     assert find_subjects(SOURCES, ClusterSettings()).left_out["not in the random sample"] == 6
 
 

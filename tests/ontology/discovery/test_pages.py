@@ -123,7 +123,8 @@ def test_one_who_may_only_look_changes_nothing(expert, client):
     assert client.get(LIST).status_code == 403
     user.user_permissions.add(Permission.objects.get(codename="view_concept"))
     page = client.get(LIST).text
-    assert "Permanent pool" in page and "Add as a concept" not in page
+    assert "Permanent pool" in page
+    assert "Add as a concept" not in page
     for url in (LIST, CLUSTERS, f"{LIST}terms/dismiss/", f"{LIST}terms/1/", f"{LIST}cluster/1/", f"{LIST}dismissed/1/"):
         assert client.post(url).status_code == 403
 
