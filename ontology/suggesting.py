@@ -15,10 +15,9 @@ from ontology.edits import Edit
 from ontology.graph import Graph, Node
 from ontology.models import Change, ConceptEdit
 from ontology.revisions import current_graph
-from ontology.terms import Term
+from ontology.terms import FIRST_FACET, Term
 
 MOST_OPEN = 20  # of one reader, so that nobody can bury the experts
-FIRST_FACET = "Topic"  # on a site that has none yet
 
 
 class Known(Refusal):

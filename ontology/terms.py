@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any
 
 LONGEST_LABEL = 300  # anything longer is a definition in the wrong place
+FIRST_FACET = "Topic"  # of an ontology that has none yet
 ELSEWHERE = "*"  # as a place: every one that is not named
 
 

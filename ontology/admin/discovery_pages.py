@@ -19,10 +19,11 @@ from manuals.catalogue import visible_sections
 from manuals.models import Section
 from ontology.admin.pickers import ConceptField
 from ontology.discovering import searchable_editions
-from ontology.discovery.known import FIRST_FACET, Placement
+from ontology.discovery.known import Placement
 from ontology.models import Change
 from ontology.models.discoveries import Discovery
 from ontology.revisions import current_graph
+from ontology.terms import FIRST_FACET
 
 EXPERT = ("ontology.add_concept", "ontology.change_concept")
 REPLACED = "A later run has replaced this. Reload the page."

@@ -9,9 +9,7 @@ from core.text.words import Memo, base_form, words
 from ontology.discovery.english import PREPOSITIONS, VAGUE_NOUNS
 from ontology.discovery.findings import Find, Origin, key_of
 from ontology.graph import Graph, Node
-from ontology.terms import Term, looks_like_an_acronym
-
-FIRST_FACET = "Topic"  # of an ontology that has none yet
+from ontology.terms import FIRST_FACET, Term, looks_like_an_acronym
 
 _key = Memo(key_of).__getitem__  # as each change makes a new graph, of nearly the same labels
 

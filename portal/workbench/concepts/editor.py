@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from core.admin import admin_page, signed_in
 from core.errors import Refusal
 from ontology.admin.pickers import name_of
-from ontology.changes import approve, needs_second_expert, submit
+from ontology.changes import approve, needs_second_expert, permissions_for, submit
 from ontology.editing import following, new_iri
 from ontology.edits import Edit, differences, merged
 from ontology.graph import Graph, Node
@@ -19,12 +19,10 @@ from ontology.lookup import place_in_tree, shared_with_others
 from ontology.models import Change, Concept
 from ontology.planning import Conflict
 from ontology.revisions import current_graph
-from ontology.terms import Term
+from ontology.terms import FIRST_FACET, Term
 from portal.workbench.concepts.forms import ConceptForm
 from portal.workbench.concepts.previewing import after_saving, preview, template_for, wants_saving
 from portal.workbench.concepts.trying import TrialForm, trial_of
-
-FIRST_FACET = "Topic"  # on a site that has none
 
 
 def edit_concept(
@@ -79,9 +77,9 @@ def _starting_point(request: HttpRequest, present: Term | None, graph: Graph) ->
     """The concept itself, a proposed change to it, or what the address says of a new one."""
     given = request.GET
     if (pk := given.get("change", "")).isdecimal():
-        if not request.user.has_perm("ontology.change_concept"):
-            raise PermissionDenied
         proposal = get_object_or_404(Change, pk=pk[:18])
+        if not request.user.has_perms(["ontology.change_concept", *permissions_for(proposal)]):
+            raise PermissionDenied
         edits = proposal.edits(proposal.rows.all()[:2])
         if (
             len(edits) != 1

@@ -1,10 +1,13 @@
 """The experts' pages, used as a browser without scripts would."""
 
+from dataclasses import replace
+
 import pytest
 from django.contrib.auth.models import Permission
 
 from ontology.changes import propose
 from ontology.editing import with_label
+from ontology.edits import Edit
 from ontology.models import Change, Concept, ReviewPolicy
 from ontology.planning import plan
 from ontology.revisions import current_graph
@@ -123,6 +126,18 @@ def test_a_suggestion_is_edited_and_approved(site, fill, django_user_model):
     fill(f"{editor(culvert)}?change={change.pk}", {"label-1-text": "cross drain"}, save="")
     change.refresh_from_db()
     assert (change.state, term_of(culvert).synonyms) == ("applied", ["cross drain"])
+
+
+def test_approving_in_the_editor_needs_every_permission_that_the_proposal_needs(site, client, django_user_model):
+    culvert, user = add_concept("Culvert"), django_user_model.objects.create_user("expert", is_staff=True)
+    change = propose([Edit(term_of(culvert), replace(term_of(culvert), facet="Structure"))], None)
+    url = f"{editor(culvert)}?change={change.pk}"
+    user.user_permissions.set(Permission.objects.filter(codename="change_concept"))
+    client.force_login(user)
+    fields = fields_of(client.get(editor(culvert))) | {"definition": "A pipe.", "save": ""}
+    assert client.post(url, fields).status_code == 403
+    user.user_permissions.add(Permission.objects.get(codename="add_facet"))
+    assert client.post(url, fields).status_code == 302
 
 
 def test_with_a_second_expert_required_no_page_changes_a_concept(site, fill):
