@@ -1,7 +1,9 @@
 """Read an ontology file of any supported format. Its content tells the format, not its name."""
 
 import codecs
+import gzip
 import re
+import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from pyoxigraph import RdfFormat
 from core.errors import Refusal
 from core.text.decoding import decode
 from ontology.exchange.concepts import read_concepts
-from ontology.exchange.graph import open_graph
+from ontology.exchange.graph import read_graph
 from ontology.exchange.term_tables import read_term_table
 from ontology.exchange.vocabulary import Vocabulary
 from ontology.terms import Term
@@ -18,6 +20,7 @@ from ontology.terms import Term
 MAX_FILE_BYTES = 100_000_000  # ten times a thesaurus of 40,000 concepts
 OPENING_BYTES = 65_536  # room for a licence in comments above the first statement
 
+_GZIP = b"\x1f\x8b"
 _COMMENTS = r"(?:\s|#[^\r\n]*+)*+"
 _SYNTAXES = {
     RdfFormat.RDF_XML: r"\s*<(?:[?!]|[\w.:-]+\s|html>)",
@@ -26,7 +29,7 @@ _SYNTAXES = {
 }
 _UNREAD = {
     "a PDF": r"%PDF-",
-    "compressed": r"\x1f\x8b|BZh\d",
+    "compressed twice, or not by gzip": r"\x1f\x8b|BZh\d|\xfd7zXZ",
     "in OWL's functional or Manchester syntax": _COMMENTS + r"(?:Prefix|Ontology)(?:\(|:\s*[\w.-]*:?\s*<)",
     "in OBO format": r"format-version:",
 }
@@ -49,15 +52,22 @@ def read_vocabulary(path: Path, name: str | None = None, known: Sequence[Term] =
         if re.match(pattern, opening, re.IGNORECASE):
             # XML declares its own encoding.
             content = data.lstrip() if syntax == RdfFormat.RDF_XML else decode(data, name).encode()
-            with open_graph(content, syntax, name) as graph:
-                return read_concepts(graph, name, known)
+            return read_concepts(read_graph(content, syntax, name), name, known)
     return read_term_table(data, name, known)
 
 
 def _read(path: Path, name: str) -> bytes:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise Refusal(f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB. Split it into smaller files.")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            packed = file.peek().startswith(_GZIP)
+            data = (gzip.GzipFile(fileobj=file) if packed else file).read(MAX_FILE_BYTES + 1)
+    except (gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise Refusal(f"{name} is compressed, and is damaged or cut short. Download it again.") from error
     except OSError as error:
         raise Refusal(f"{name} cannot be read: {error.strerror}.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise Refusal(
+            f"{name} is larger than {MAX_FILE_BYTES // 10**6} MB{' once unpacked' * packed}. "
+            "Split it into smaller files."
+        )
+    return data

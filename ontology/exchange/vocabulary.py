@@ -1,13 +1,17 @@
 """What every ontology file is read into."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from urllib.parse import quote
 
 from ontology.terms import Term
 
 EXAMPLES = 5  # how many cases a warning names
+LONGEST_MARK = 100  # of an export
 
+NOT_IN_AN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]')
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
 
 
@@ -25,7 +29,20 @@ class Vocabulary:
 
 def tidy(text: str) -> str:
     """Text on one line, without the differences that a reader cannot see."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+    return one_line(text if text.isascii() and "\0" not in text else _visible(text))
+
+
+def _visible(text: str) -> str:
+    return unicodedata.normalize("NFC", text).translate(_INVISIBLE)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def escaped(iri: str) -> str:
+    """Files have IRIs with spaces, which strict readers refuse."""
+    return NOT_IN_AN_IRI.sub(lambda found: quote(found[0]), iri)
 
 
 def other_names(label: str, names: Iterable[str]) -> list[str]:
@@ -33,10 +50,10 @@ def other_names(label: str, names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if name != label]
 
 
-def summary(what: str, cases: Sequence[str]) -> list[str]:
+def summary(what: str, cases: Sequence[str], shown: int = EXAMPLES) -> list[str]:
     """One warning for all cases of a kind, or none if there are no cases."""
-    more = f" and {len(cases) - EXAMPLES:,} more" if len(cases) > EXAMPLES else ""
-    return [f"{what}: {', '.join(cases[:EXAMPLES])}{more}."] if cases else []
+    more = f" and {len(cases) - shown:,} more" if len(cases) > shown else ""
+    return [f"{what}: {', '.join(cases[:shown])}{more}."] if cases else []
 
 
 def counted(number: int, noun: str) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import models
 
-from ontology.exchange.vocabulary import Vocabulary
+from ontology.exchange.vocabulary import LONGEST_MARK, Vocabulary
 from ontology.models.changes import Change
 from ontology.terms import Term
 
@@ -15,7 +15,7 @@ class OntologyFile(models.Model):
 
     name = models.TextField()
     iri = models.TextField(blank=True)  # of the ontology in it
-    export = models.CharField(max_length=100, blank=True)  # its mark, if Milepost wrote it
+    export = models.CharField(max_length=LONGEST_MARK, blank=True)  # its mark, if Milepost wrote it
     imported = models.BooleanField(default=True)
     created = models.DateTimeField(auto_now_add=True)
     change = models.ForeignKey(Change, models.CASCADE, null=True, related_name="+")  # none if it changed nothing
@@ -26,6 +26,7 @@ class OntologyFile(models.Model):
     class Meta:
         default_permissions = ()
         ordering = ["-pk"]
+        verbose_name_plural = "import and export"
 
     def __str__(self) -> str:
         return self.name

@@ -4,7 +4,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from core.jobs.queue import pipeline_job
 from manuals.models import Manual, Section
-from ontology.models import Concept
+from ontology.changes import approve
+from ontology.models import Change, Concept
 from portal import background
 from tests.fixtures.library import add_concept, add_manual, find, titles, word_file
 
@@ -16,7 +17,7 @@ def changes(site):
     subjects = [("ontology/concept", concept.pk), ("ontology/facet", concept.facet_id), ("manuals/manual", manual.pk)]
     return [
         *(f"/admin/{model}/{end}/" for model, pk in subjects for end in ("add", f"{pk}/change", f"{pk}/delete")),
-        "/admin/ontology/concept/import/",
+        "/admin/ontology/ontologyfile/import/",
         f"/admin/manuals/manual/{manual.pk}/add-files/",
         f"/admin/manuals/section/{Section.objects.first().pk}/delete/",
     ]
@@ -86,11 +87,13 @@ def test_a_failed_upload_shows_its_cause(site, admin_client):
     assert not Manual.objects.exists()
 
 
-def test_an_ontology_can_be_uploaded(changes, admin_client):
+def test_an_ontology_can_be_uploaded(changes, admin_client, admin_user):
     table = SimpleUploadedFile("terms.csv", b"term;synonyms\nPump station;pump\n")
-    response = admin_client.post("/admin/ontology/concept/import/", {"file": table})
+    response = admin_client.post("/admin/ontology/ontologyfile/import/", {"file": table})
     work()
-    assert "Done." in admin_client.get(response.url).text
+    assert "See the changes and apply them" in admin_client.get(response.url).text
+    approve(Change.objects.get(state=Change.State.PROPOSED), admin_user)
+    work()
     assert titles(concepts=["Pump station"]) == ["Pumps"]
 
 

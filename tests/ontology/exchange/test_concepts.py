@@ -16,7 +16,8 @@ def test_synonyms_and_definitions_come_from_the_usual_annotations(turtle):
         skosxl:altLabel [ skosxl:literalForm "road pipe"@en-GB ] ; :size "big"^^xsd:integer ;
         rdfs:comment "Checked in May." ; obo:IAO_0000115 "A conduit\\n  under a road." .""").terms
     assert term.label == "Culvert"
-    assert term.synonyms == ["cross drain", "road pipe", "CUL", "culvet", "underdrain"]
+    assert term.synonyms == ["cross drain", "road pipe", "CUL", "underdrain", "culvet"]
+    assert term.shown_synonyms == term.synonyms[:-1]
     assert term.definition == "A conduit under a road."
 
 
