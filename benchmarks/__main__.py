@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import completeness, discovery, editions, importing, searching, tables, workbench
+from benchmarks import completeness, discovery, editions, importing, ontologies, searching, tables, workbench
 
 PARTS = {
     "import": importing.run,
@@ -13,6 +13,7 @@ PARTS = {
     "tables": tables.run,
     "editions": editions.run,
     "search": searching.run,
+    "ontologies": ontologies.run,
     "workbench": workbench.run,
     "discovery": discovery.run,
     "growth": searching.run_growth,

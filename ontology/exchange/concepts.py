@@ -256,9 +256,11 @@ def _terms(wording: _Wording, parents: _Links, site: Mapping[str, Term], name: s
         terms.append(term := Term(iri, label, "", names, above, wording.definitions.get(iri, [""])[0]))
         if iri in wording.hidden:
             term.settings = dict.fromkeys(set(names).difference(shown), _HIDDEN)
+    defined_twice = [f"“{it.label}”" for it in terms if len(set(wording.definitions.get(it.iri, ()))) > 1]
     return terms, [
         *summary("Concepts without an English or untagged label were named after their IRIs", unlabelled),
         *summary(f"Synonyms of more than {LONGEST_LABEL} characters were skipped", overlong),
+        *summary("Concepts with further definitions or comments kept their first", defined_twice),
     ]
 
 

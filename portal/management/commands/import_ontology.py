@@ -1,3 +1,4 @@
+import gc
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ class Command(MilepostCommand):
     def handle(self, *, path: Path, dry_run: bool, json: bool, **_: Any) -> None:
         if not path.is_file():
             raise Refusal(f"{path}: there is no such file.")
+        gc.set_threshold(1_000_000)  # a thesaurus is millions of objects, and looking for cycles took 40% of the time
         vocabulary = read(path, path.name)
         changes: list[str] = []
         if dry_run:

@@ -66,3 +66,46 @@ def test_an_overlong_label_is_refused_and_an_overlong_synonym_skipped(turtle):
     vocabulary = turtle(f':A a owl:Class ; skos:altLabel "{"x" * 301}", "{"y" * 300}" .')
     assert vocabulary.terms[0].synonyms == ["y" * 300]
     assert "skipped" in vocabulary.warnings[-1]
+
+
+def test_relations_hold_both_ways_and_a_deprecated_concept_names_its_successor(turtle):
+    terms = turtle(""":a a skos:Concept ; skos:related :b . :b a skos:Concept ; dcterms:replaces :d .
+        :c a owl:Class ; owl:deprecated true ; dcterms:isReplacedBy :a . :d a owl:DeprecatedClass .
+        :e a owl:Class ; owl:deprecated false .""").terms
+    assert {term.label: (term.related, term.deprecated, term.successor) for term in terms} == {
+        "a": ([NS + "b"], False, ""),
+        "b": ([NS + "a"], False, ""),
+        "c": ([], True, NS + "a"),
+        "d": ([], True, NS + "b"),
+        "e": ([], False, ""),
+    }
+
+
+def test_what_is_skipped_is_reported(turtle):
+    vocabulary = turtle(""":a a owl:Class ; rdfs:label "Culvert", "buse"@fr ; skos:historyNote "Since 1990." ;
+        rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :a ] . :p a owl:ObjectProperty . :no7 a :a .""")
+    assert vocabulary.warnings == [
+        "Text in other languages than English was skipped: fr.",
+        "What is not a concept was kept for the reasoner alone: restrictions (1), properties (1), individuals (1).",
+        "Other statements about concepts were skipped: skos:historyNote (1).",
+    ]
+
+
+def test_a_second_definition_is_reported(turtle):
+    vocabulary = turtle(':a a owl:Class ; rdfs:label "Culvert" ; skos:definition "A pipe." ; rdfs:comment "Check." .')
+    assert vocabulary.warnings == ["Concepts with further definitions or comments kept their first: “Culvert”."]
+
+
+@pytest.mark.parametrize(
+    ("annotation", "message"),
+    [
+        ("milepost:rule 'culvert'", "not as Milepost writes it"),
+        ("milepost:rule '[[]]'", "not as Milepost writes it"),
+        ("""milepost:rule '[{"phrase": "a", "points": "many"}]'""", "Make it a number"),
+        ("""milepost:labelSettings '{"label": "Culvert", "use": "never"}'""", "The choices are"),
+        ("milepost:automatic 'perhaps'", "yes or no"),
+    ],
+)
+def test_a_damaged_annotation_is_refused_with_its_concept(turtle, annotation, message):
+    with pytest.raises(Refusal, match=f"“Culvert”.*{message}"):
+        turtle(f':a a owl:Class ; rdfs:label "Culvert" ; {annotation} .')

@@ -1,3 +1,4 @@
+import gzip
 import json
 import socket
 import sys
@@ -161,3 +162,16 @@ def test_two_syntaxes_of_a_real_ontology_agree(shared_data, files):
     for term in (*first.terms, *second.terms):
         term.definition = bool(term.definition)  # one copy was published with garbled punctuation
     assert {term.iri: term for term in first.terms} == {term.iri: term for term in second.terms}
+
+
+@pytest.mark.parametrize("content", [b"term\nCulvert\n", b"<urn:o:Culvert> a <http://www.w3.org/2002/07/owl#Class> ."])
+def test_a_compressed_file_is_read_unless_it_is_cut_short(read, content):
+    assert [term.label for term in read(gzip.compress(content)).terms] == ["Culvert"]
+    with pytest.raises(Refusal, match="cut short"):
+        read(gzip.compress(content)[:-9])
+
+
+def test_the_limit_holds_for_what_is_unpacked(read, monkeypatch):
+    monkeypatch.setattr("ontology.exchange.formats.MAX_FILE_BYTES", 1000)
+    with pytest.raises(Refusal, match="once unpacked"):
+        read(gzip.compress(b"term\n" * 1000))
