@@ -25,7 +25,8 @@ from search.meaning import embedding, encoder, model_files
 from search.meaning.packing import DIMENSIONS
 from search.meaning.vectors import store_vectors
 from search.query.interpreting import interpret
-from tagging.decisions import concepts_of
+from tagging.methods.levels import counted_under
+from tagging.resolving import levels_of
 
 BATCH = 2000
 VECTORS_AT_ONCE = 50_000
@@ -68,9 +69,9 @@ def export(path: str) -> None:
     sections = Section.objects.order_by("pk").select_related("item", "edition__manual").defer("html").iterator()
     with Path(path).open("w") as file:
         while batch := list(islice(sections, BATCH)):
-            concepts = concepts_of([section.pk for section in batch], graph)
+            levels = levels_of([section.pk for section in batch], graph)
             for section in batch:
-                nodes = [graph.nodes[concept] for concept in concepts[section.pk]]
+                nodes = [graph.nodes[concept] for concept in counted_under(levels[section.pk], graph)]
                 tops = [node for node in nodes if not node.parents]
                 row = {
                     "url": section.get_absolute_url(),

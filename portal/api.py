@@ -18,7 +18,9 @@ api = NinjaAPI(title="Milepost", version="1", docs_url=None)  # the docs page wo
 
 class SearchParameters(Schema):
     q: str = Field("", description="Words, “phrases”, prefix*, OR and -excluded words. Empty to browse.")
-    concept: list[str] = Field([], description="A concept's label or slug. OR within a facet, AND between facets.")
+    concept: list[str] = Field(
+        [], description="A label or slug. OR within a facet, AND between facets. `~` first includes less certain tags."
+    )
     manual: list[str] = Field([], description="A manual's title, short name or slug.")
     authority: list[str] = Field([], description="`policy` or `reference`.")
     edition: list[str] = Field([], description="An edition's name or id, to search it instead of those in force.")

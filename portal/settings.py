@@ -117,7 +117,7 @@ MODEL_FOLDER = Path(env.str("MILEPOST_MODEL", "") or HOME / "model")
 
 KEY_ATTACHMENTS = [
     "manuals.memos.amendments_of",
-    "tagging.decisions.decisions_on",
+    "tagging.resolving.decisions_on",
     "search.usage.best_answers.pins_on",
     "search.usage.test_searches.expectations_of",
 ]

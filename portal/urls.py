@@ -11,12 +11,12 @@ from portal.pages import (
     crawlers,
     files,
     finding,
+    judging,
     manuals,
     sections,
     site,
     suggesting,
     suggestions,
-    tags,
 )
 from search.meaning import model_files
 
@@ -42,7 +42,6 @@ urlpatterns = [
     path("sections/<slug:key>/", sections.section, name="section"),
     path("sections/<slug:key>/whole/", sections.whole, name="whole"),
     path("sections/<slug:key>/changes/", changes.of_section, name="redline"),
-    path("decisions/<int:pk>/", tags.decide, name="decide"),
     path("memos/<int:pk>/", manuals.memo, name="memo"),
     path("memos/<int:pk>/file/", files.memo_file, name="memo_file"),
     path("concepts/<name:slug>/", concepts.concept, name="concept"),
@@ -59,6 +58,7 @@ urlpatterns = [
     path("sitemap-<section>.xml", sitemaps.sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap_of"),
     path("health/", site.health, name="health"),
     *account.urlpatterns,
+    *judging.urlpatterns,
     *suggesting.urlpatterns,
     *suggestions.urlpatterns,
     path("api/", api.urls),

@@ -79,6 +79,8 @@ class Rail:
         for facet, tops in graph.tops_by_facet.items():
             is_deep = whole or len(tops) == 1 or facet_name(facet) in selected
             self.fields[facet_name(facet)] = "concepts" if is_deep else "tops"
+            if facet_name(facet) in selected:
+                self.fields[f"{facet_name(facet)}:uncertain"] = "uncertain"
         if catalogue.has_policy:
             self.fields["authority"] = "collection"
         if catalogue.has_reissues:
@@ -105,6 +107,11 @@ class Rail:
         ]
         return [facet for facet in facets if facet.values]
 
+    def less_certain(self, choice: Choice) -> int:
+        """How many more sections a concept's filter has when it is widened."""
+        counts = self.counts.get(f"{choice.facet}:uncertain", {})
+        return 0 if choice.excludes else sum(counts.get(concept, 0) for concept in choice.ids)
+
     def _value(self, parameter: Parameter, id_: int, label: str, slug: str, count: int) -> Value:
         choice = self.chosen.get((parameter, id_))
         return Value(label, slug, count, choice, [], choice is not None)
@@ -117,7 +124,8 @@ class Rail:
             if (holds_choice := concept in self.on_the_way) or concept in counts:
                 node, below = self.graph.nodes[concept], self.graph.below.get(concept, [])
                 choice = self.chosen.get(("concept", concept)) if holds_choice else None
-                value = Value(node.label, node.slug, counts.get(concept, 0), choice, [], holds_choice)
+                count = counts.get(concept, 0) + (self.less_certain(choice) if choice and choice.widens else 0)
+                value = Value(node.label, node.slug, count, choice, [], holds_choice)
                 if (all_open or holds_choice) and level < DEEPEST_LEVEL and self._times_opened[concept] < MOST_PLACES:
                     self._times_opened[concept] += 1
                     value.children = self._concepts(facet, below, level + 1)

@@ -1,7 +1,7 @@
 """Running a search. The results page, the API and the command all call `search`."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from math import ceil
 
@@ -15,7 +15,7 @@ from manuals.catalogue import Catalogue, catalogue_for
 from manuals.models import Edition, Section
 from ontology.graph import Graph
 from ontology.revisions import current_graph
-from search import selection
+from search import selection, tiers
 from search.backends.base import Filter, Response, SearchUnavailable
 from search.hits import Hit, hits_for
 from search.indexing import indexed_count
@@ -75,6 +75,7 @@ def search(
     pinned = pinned_keys(state.query, graph.revision) if state.query else ()
     planned = partial(plan, reading, partial(_probe, scope), [it.collection_id for it in searched], exact=state.exact)
     start, in_order = (state.page - 1) * page_size, state.in_manual_order or not state.query
+    graded = [] if state.in_manual_order else tiers.tiers_of(chosen)
 
     def run(tree: Node) -> Response:
         answers = [
@@ -82,14 +83,14 @@ def search(
             for at, key in enumerate(pinned)
         ]
         filters = [*scope, *selection.filters(chosen)]
-        return _ask(
-            AnyOf((tree, *answers)) if answers else tree,
-            filters,
-            start,
-            page_size,
-            rail.fields.items() if with_rail else (),
-            in_order,
-        )
+        tree, facets = AnyOf((tree, *answers)) if answers else tree, rail.fields.items() if with_rail else ()
+        if state.query or not graded:
+            return _ask(tiers.by_score(tree, graded), filters, start, page_size, facets, in_order)
+
+        def tier(narrowing: Filter, first: int, size: int) -> Response:
+            return _ask(tree, [*filters, narrowing], first, size, in_order=True)
+
+        return replace(_ask(tree, filters, 0, 0, facets), hits=tiers.in_order(tier, graded, start, page_size))
 
     taken = planned()
     found = run(taken.tree)

@@ -17,7 +17,8 @@ from ontology.revisions import current_graph
 from search.contains import contents_of
 from search.meaning.vectors import vectors_of
 from search.query import keywords
-from tagging.decisions import concepts_of
+from tagging.methods.levels import Level, counted_under
+from tagging.resolving import levels_of
 
 POSITIONS_IN_A_COLLECTION = 2**32
 
@@ -31,6 +32,8 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
     collection = indexes.IntegerField()
     concepts = indexes.MultiValueField()
     tops = indexes.MultiValueField()  # those of its concepts that the rail shows at first, which are far fewer to count
+    about = indexes.MultiValueField()  # those that it does not merely mention
+    uncertain = indexes.MultiValueField()  # those that it would have with its less certain tags
     contains = indexes.MultiValueField()
     chapter = indexes.IntegerField()
     within = indexes.MultiValueField()  # the section and those above it
@@ -46,7 +49,7 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
     def prepare_many(self, item_ids: Iterable[int], with_vectors: bool = False) -> list[dict[str, Any]]:
         """The documents of those items that exist, in a fixed number of queries."""
         ids, graph = list(item_ids), current_graph()
-        concepts, later = concepts_of(ids, graph), _later_collections(ids)
+        levels, later = levels_of(ids, graph), _later_collections(ids)
         vectors = vectors_of(ids) if with_vectors else {}
         columns = (
             "pk",
@@ -65,6 +68,8 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
         ):
             within, captions, words = [*(step[0] for step in trail), item], captions_in(html), stemmed(text)
             numbers = anchors_of(number, len(within), captions)
+            concepts, has_doubts = counted_under(levels[item], graph), Level.UNCERTAIN in levels[item].values()
+            uncertain = counted_under(levels[item], graph, Level.UNCERTAIN) - concepts if has_doubts else ()
             exact = [
                 keywords.of_key(key),
                 *starmap(keywords.of_number, numbers),
@@ -75,8 +80,10 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
                     "item": item,
                     "collection": collection,
                     "order": collection * POSITIONS_IN_A_COLLECTION + position,
-                    "concepts": list(concepts[item]),
-                    "tops": list(concepts[item] & graph.tops),
+                    "concepts": list(concepts),
+                    "tops": list(concepts & graph.tops),
+                    "about": list(counted_under(levels[item], graph, Level.ABOUT)),
+                    "uncertain": list(uncertain),
                     "chapter": within[0],
                     "within": within,
                     "later": later[item],

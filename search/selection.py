@@ -8,8 +8,8 @@ from manuals.models import Edition, Manual, Section
 from ontology.graph import Graph
 from search.backends.base import Filter
 from search.contains import CONTAINS
-from search.query.tree import AllOf, OneOf
-from search.state import EXCLUDING, Parameter, SearchState
+from search.query.tree import AllOf, AnyOf, Node, OneOf
+from search.state import EXCLUDING, WIDENING, Parameter, SearchState
 
 FIELDS = {
     "concept": "concepts",
@@ -42,6 +42,10 @@ class Choice:
         return self.value.startswith(EXCLUDING)
 
     @property
+    def widens(self) -> bool:
+        return self.parameter == "concept" and self.value.startswith(WIDENING)
+
+    @property
     def kind(self) -> str:
         return {"within": "section", "contains": "kind of content"}.get(self.parameter, self.parameter)
 
@@ -51,7 +55,7 @@ def choices(state: SearchState, graph: Graph, editions: list[Edition]) -> list[C
     for parameter, value in state.filters:
         name = value.removeprefix(EXCLUDING)
         if parameter == "concept":
-            choice = _concept(name, graph)
+            choice = _concept(name.removeprefix(WIDENING), graph)
         elif parameter == "within":
             choice = _section(name, editions)
         elif parameter == "contains":
@@ -94,7 +98,10 @@ def filters(chosen: list[Choice]) -> list[Filter]:
     narrowing = []
     for (facet, field), ours in by_facet.items():
         if wanted := [choice for choice in ours if not choice.excludes]:
-            narrowing.append(Filter(facet, OneOf(field, tuple(id_ for choice in wanted for id_ in choice.ids))))
+            condition: Node = OneOf(field, tuple(id_ for choice in wanted for id_ in choice.ids))
+            if widened := tuple(id_ for choice in wanted if choice.widens for id_ in choice.ids):
+                condition = AnyOf((condition, OneOf("uncertain", widened)))
+            narrowing.append(Filter(facet, condition))
         if unwanted := tuple(id_ for choice in ours if choice.excludes for id_ in choice.ids):
             # Under another name, so that its own facet's counts obey it, and say what a tick would give.
             narrowing.append(Filter(f"not {facet}", AllOf(excluded=(OneOf(field, unwanted),))))

@@ -10,6 +10,7 @@ from django.http import QueryDict
 Parameter = Literal["concept", "manual", "authority", "edition", "within", "contains"]
 PARAMETERS: tuple[Parameter, ...] = get_args(Parameter)
 EXCLUDING = "-"  # before a filter's value
+WIDENING = "~"  # before a concept, to include its less certain tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,9 @@ class SearchState:
 
     def without(self, parameter: Parameter, value: str) -> "SearchState":
         return self.but(filters=tuple(pair for pair in self.filters if pair != (parameter, value)))
+
+    def replacing(self, parameter: Parameter, value: str, other: str) -> "SearchState":
+        return self.but(filters=tuple((parameter, other) if it == (parameter, value) else it for it in self.filters))
 
     def unfiltered(self) -> "SearchState":
         return self.but(filters=())

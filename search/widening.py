@@ -34,10 +34,12 @@ def affected_by(changes: Collection[tuple[int, Reach]], scope: Sequence[Filter] 
         to_tag.update(Pending.objects.filter(stage=Pending.Stage.INDEX).values_list("item_id", flat=True))
     if not (regrouped := tuple({concept for concept, reach in changes if reach.regrouped})):
         return Affected(to_tag, set())
-    decided = covered_by(set(Decision.objects.filter(concept__in=among(regrouped)).values_list("key", "for_chapter")))
+    decided = covered_by(Decision.objects.filter(concept__in=among(regrouped)))
     if decided and scope:
         decided = items_matching([OneOf("item", tuple(decided))], scope)
-    return Affected(to_tag, items_matching([OneOf("concepts", regrouped)], scope) | decided)
+    return Affected(
+        to_tag, items_matching([OneOf("concepts", regrouped), OneOf("uncertain", regrouped)], scope) | decided
+    )
 
 
 def might_be_tagged(labels: Iterable[str]) -> Iterator[Node]:

@@ -9,8 +9,10 @@ from core.queries import among, insert_rows
 from manuals.places import places_of
 from ontology.graph import Graph
 from tagging.methods.evidence import Finding
+from tagging.methods.levels import level_of
 from tagging.methods.tagger import Tagger
 from tagging.models import Tag
+from tagging.thresholds import thresholds
 
 _latest = Tagger()
 
@@ -40,9 +42,14 @@ def store_tags(findings: dict[int, list[Finding]]) -> None:
     """Replace the items' tags. Call this in a transaction."""
     items = lock_items(findings)
     Tag.objects.filter(item__in=among(items)).delete()
+    own = thresholds()
     rows = (
-        (item, it.concept, it.method.value, it.score, it.mentions, json.dumps(it.passages))
+        (item, it.concept, it.method.value, it.score, level_of(it, own.get(it.concept)).value, *_evidence(it))
         for item in items
         for it in findings[item]
     )
-    insert_rows(Tag, ["item_id", "concept_id", "source", "score", "mentions", "evidence"], rows)
+    insert_rows(Tag, ["item_id", "concept_id", "method", "score", "level", "mentions", "passages", "reasons"], rows)
+
+
+def _evidence(finding: Finding) -> tuple[int, str, str]:
+    return finding.mentions, json.dumps(finding.passages), json.dumps(finding.reasons) if finding.reasons else "[]"

@@ -10,6 +10,12 @@ from tagging.methods.evidence import Passage
 AROUND = 90  # characters on each side
 
 
+def passages_html(passages: list[Passage], title: str, text: str) -> list[SafeString]:
+    """Without those that an edit has moved, and that await retagging."""
+    there = (it for it in passages if (title if it["field"] == "title" else text).startswith(it["text"], it["start"]))
+    return [passage_html(it, title, text) for it in there]
+
+
 def passage_html(passage: Passage, title: str, text: str) -> SafeString:
     source = title if passage["field"] == "title" else text
     return marked_in(source, passage["start"], passage["start"] + len(passage["text"]))

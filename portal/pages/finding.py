@@ -1,16 +1,16 @@
 """The home page, the results page, and what is fetched from that."""
 
-import csv
 from collections.abc import Callable, Iterator
 from functools import wraps
 from html import unescape
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from core.downloads import csv_response
 from core.errors import Refusal
 from core.text.words import fold
 from manuals.catalogue import catalogue_for
@@ -20,7 +20,7 @@ from portal.pages.rail_html import MOST, RailWriter
 from search.backends.base import SearchUnavailable
 from search.rail import Value, grouped
 from search.results import Results, count_of, search
-from search.state import SearchState
+from search.state import WIDENING, SearchState
 from search.suggesting.spelling import corrected
 from search.usage.counting import note_search
 from search.usage.visits import is_new_search
@@ -29,10 +29,12 @@ FEW_RESULTS = 3  # with fewer, the spelling is checked
 MOST_EXPORTED = 10_000
 
 
-def _searching(view: Callable[[HttpRequest, SearchState], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
+def _searching(
+    view: Callable[[HttpRequest, SearchState], HttpResponseBase],
+) -> Callable[[HttpRequest], HttpResponseBase]:
     @require_safe
     @wraps(view)
-    def guarded(request: HttpRequest) -> HttpResponse:
+    def guarded(request: HttpRequest) -> HttpResponseBase:
         state = SearchState.from_url(request.GET)
         try:
             return view(request, state)
@@ -91,6 +93,11 @@ def _remarks(request: HttpRequest, found: Results) -> dict[str, object]:
         "has_remarks": True,
         "respelt": respelt,
         "chips": [(choice, state.without(choice.parameter, choice.value)) for choice in found.chosen],
+        "widenings": [
+            (it, count, state.replacing("concept", it.value, it.value[1:] if it.widens else WIDENING + it.value))
+            for it in found.chosen
+            if (count := found.rail.less_certain(it))
+        ],
         "other_exactness": state.but(exact=not state.exact),
         "senses": [(typed, _meanings(state, [sense.name for sense in senses])) for typed, senses in reading.ambiguous],
     }
@@ -154,29 +161,19 @@ def _flat(values: list[Value]) -> Iterator[Value]:
 
 
 @_searching
-def export(request: HttpRequest, state: SearchState) -> HttpResponse:
+def export(request: HttpRequest, state: SearchState) -> HttpResponseBase:
     found = search(state.but(), request.user, MOST_EXPORTED, whole_rail=False)
     if found.count > MOST_EXPORTED:
         raise Refusal(f"Up to {MOST_EXPORTED:,} sections can be exported, and this search has {found.count:,}.")
-    response = HttpResponse("\ufeff", content_type="text/csv; charset=utf-8")  # the mark tells Excel the encoding
-    response["Content-Disposition"] = 'attachment; filename="results.csv"'
-    writer = csv.writer(response)
-    writer.writerow(["Manual", "Edition", "Section", "Place", "Passage", "Address"])
-    for hit in found.hits:
-        # With its title, a number such as 3-2 or 1.10 is not turned into a date or 1.1.
-        names = [f"{it.number} {it.title}".strip() for it in hit.ancestors]
-        name = f"{hit.number} {hit.title}".strip()
-        texts = [
+    rows = (
+        [
             hit.edition.manual.title,
             hit.edition.label,
-            name,
-            " › ".join(names),
+            f"{hit.number} {hit.title}".strip(),  # with its title, 3-2 or 1.10 is not turned into a date or 1.1
+            " › ".join(f"{it.number} {it.title}".strip() for it in hit.ancestors),
             unescape(strip_tags(hit.snippet)),
+            request.build_absolute_uri(hit.url),
         ]
-        writer.writerow([*map(_as_text, texts), request.build_absolute_uri(hit.url)])
-    return response
-
-
-def _as_text(cell: str) -> str:
-    """Or a spreadsheet would run it as a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        for hit in found.hits
+    )
+    return csv_response("results.csv", ["Manual", "Edition", "Section", "Place", "Passage", "Address"], rows)

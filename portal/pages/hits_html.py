@@ -21,7 +21,8 @@ def heading(results: Results) -> str:
 def tools_html(state: SearchState) -> SafeString:
     resorted = escape(state.but(in_manual_order=not state.in_manual_order).query_string)
     order = "relevance" if state.in_manual_order else "manual order"
-    sorting = f'<a rel="nofollow" href="?{resorted}">Sort by {order}</a>' * bool(state.query)
+    is_ranked = bool(state.query) or any(parameter == "concept" for parameter, _ in state.filters)
+    sorting = f'<a rel="nofollow" href="?{resorted}">Sort by {order}</a>' * is_ranked
     return SafeString(f'{sorting} <a rel="nofollow" href="export/?{escape(state.query_string)}">Export</a>')
 
 

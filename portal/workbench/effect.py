@@ -15,10 +15,12 @@ from ontology.reach import reach_of
 from search import selection
 from search.widening import affected_by
 from tagging.automatic import tagger_for, texts_of
-from tagging.decisions import counted_under, found_on, resolve, rulings_for
 from tagging.methods.evidence import Finding
+from tagging.methods.levels import Levels, counted_under, level_of, tagged_with
 from tagging.methods.tagger import scan_of
 from tagging.passages import passage_html
+from tagging.resolving import found_on, resolve, rulings_for
+from tagging.thresholds import thresholds
 
 # Characters of text that are read. With more to look at, the figures come from a random sample of that size.
 QUICK = 1_500_000  # about half a second
@@ -85,40 +87,43 @@ class _Comparison:
         self.examined = self.spent = 0
         self.tags: dict[int, Shift] = {}
         self.filters: dict[int, Shift] = {}
+        self.thresholds = thresholds()
         self.old_tagger = tagger_for(plan.before)
         self.new_tagger = self.old_tagger.revised(plan.after.nodes)
 
     def add(self, items: list[int], to_tag: set[int]) -> None:
-        ruled, graphs = rulings_for(items), (self.plan.before, self.plan.after)
-        for item, title, text, *found in self._findings(items, to_tag):
-            rulings = [ruled(item, graph) for graph in graphs]
-            was, now = map(resolve, found, rulings)
+        ruled, stored, graphs = rulings_for(items), found_on(items), (self.plan.before, self.plan.after)
+        with_places = self.old_tagger.needs_places or self.new_tagger.needs_places
+        texts = {row[0]: row[1:] for row in texts_of(to_tag.intersection(items), with_places)}
+        for item in items:
+            title, text, places = texts.get(item, ("", "", []))
+            self.spent += UNREAD_COST + len(text)
+            old, new = self._findings(title, text, places) if item in texts else ({}, {})
+            found = stored[item], self._after(stored[item], old, new)
+            levels = [resolve(it, ruled(item, graph)) for it, graph in zip(found, graphs, strict=True)]
+            was, now = map(tagged_with, levels)
             for concept in was ^ now:
                 side = self._side(self.tags, concept, concept in now)
                 if len(side.examples) < MOST_EXAMPLES:
-                    finding = found[concept in now].get(concept)
+                    finding = (new if concept in now else old).get(concept)
                     passage = passage_html(finding.passages[0], title, text) if finding else SafeString()
                     side.examples.append(Example(item, passage))
-            was_under, now_under = map(counted_under, found, rulings, graphs)
+            was_under, now_under = map(counted_under, levels, graphs)
             for concept in (was_under ^ now_under) - (was ^ now):
                 self._side(self.filters, concept, concept in now_under)
         self.examined += len(items)
 
-    def _findings(
-        self, items: list[int], to_tag: set[int]
-    ) -> Iterator[tuple[int, str, str, dict[int, Finding | None], dict[int, Finding | None]]]:
-        """Each item with its title and text, and what is found on it before and after."""
-        unread = [item for item in items if item not in to_tag]
-        stored = found_on(unread)
-        self.spent += UNREAD_COST * len(items)
-        for item in unread:
-            yield item, "", "", dict.fromkeys(stored[item]), dict.fromkeys(stored[item])
-        with_places = self.old_tagger.needs_places or self.new_tagger.needs_places
-        for item, title, text, places in texts_of(to_tag.intersection(items), with_places):
-            self.spent += len(text)
-            scan = scan_of(title, text)
-            old, new = (tagger.find_in(scan, len(title), places) for tagger in (self.old_tagger, self.new_tagger))
-            yield item, title, text, {it.concept: it for it in old}, {it.concept: it for it in new}
+    def _findings(self, title: str, text: str, places: list[str]) -> Iterator[dict[int, Finding]]:
+        """Before and after."""
+        scan = scan_of(title, text)
+        for tagger in (self.old_tagger, self.new_tagger):
+            yield {it.concept: it for it in tagger.find_in(scan, len(title), places)}
+
+    def _after(self, stored: Levels, old: dict[int, Finding], new: dict[int, Finding]) -> Levels:
+        """The stored levels hold where the change makes no difference, as they may owe something to learning."""
+        kept = {concept: level for concept, level in stored.items() if concept in new or concept not in old}
+        changed = (it for concept, it in new.items() if it != old.get(concept))
+        return kept | {it.concept: level_of(it, self.thresholds.get(it.concept)) for it in changed}
 
     def _side(self, shifts: dict[int, Shift], concept: int, gains: bool) -> Side:
         """Counts one more on it."""

@@ -24,8 +24,8 @@ from manuals.models import Draft, Edition, EditReview, Memo
 from manuals.places import paths_of
 from manuals.publishing import publish_edition
 from ontology.revisions import current_graph
-from tagging.decisions import ruling, standing_decisions
 from tagging.models import Decision
+from tagging.resolving import ruling, standing_decisions
 
 
 class PublishForm(EditionDetailsForm):

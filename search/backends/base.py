@@ -15,7 +15,7 @@ from search.query.interpreting import interpret
 from search.query.tree import EVERYTHING, AllOf, AnyOf, Node, OneOf
 
 PREPARED_AT_ONCE = 500  # documents; the engine indexes one lot while Python prepares the next
-ID_FIELDS = ("item", "collection", "concepts", "tops", "chapter", "within", "later", "contains")
+ID_FIELDS = ("item", "collection", "concepts", "tops", "about", "uncertain", "chapter", "within", "later", "contains")
 
 Counts = dict[str, dict[int, int]]  # by name and value
 
@@ -31,6 +31,11 @@ class Filter:
 
     name: str
     condition: Node
+
+
+def filter_of(facet: str) -> str:
+    """The name of the filter that a facet's counts ignore. A facet counts a second field as "name:field"."""
+    return facet.partition(":")[0]
 
 
 @dataclass

@@ -12,7 +12,7 @@ import requests
 from haystack.backends import BaseEngine
 from requests.utils import get_netrc_auth
 
-from search.backends.base import Request, Response, SearchUnavailable, TreeBackend, TreeQuery
+from search.backends.base import Request, Response, SearchUnavailable, TreeBackend, TreeQuery, filter_of
 from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keyword, Node, OneOf, Phrase, Prefix, Weighted
 
 log = logging.getLogger(__name__)
@@ -56,8 +56,9 @@ class SolrBackend(TreeBackend):
         words = "{!lucene}" + compiler.query(request.query)
         filters = [f"{{!lucene tag={tags[it.name]}}}{compiler.query(it.condition)}" for it in request.filters]
         # Facets that count the same field under the same filters share their counts.
-        keys = {name: f"{of}_{tags.get(name, '')}" for name, of in request.facets.items()}
-        counted = {f"{{!key={keys[name]} ex={tags.get(name, 'none')}}}{of}" for name, of in request.facets.items()}
+        ignored = {name: tags.get(filter_of(name), "none") for name in request.facets}
+        keys = {name: f"{of}_{ignored[name]}" for name, of in request.facets.items()}
+        counted = {f"{{!key={keys[name]} ex={ignored[name]}}}{of}" for name, of in request.facets.items()}
         with _talking_to_solr():
             found = self.reader.search(
                 words,

@@ -15,7 +15,7 @@ from filelock import FileLock
 from haystack.backends import BaseEngine
 from tantivy import Occur, Query
 
-from search.backends.base import Counts, Request, Response, SearchUnavailable, TreeBackend, TreeQuery
+from search.backends.base import Counts, Request, Response, SearchUnavailable, TreeBackend, TreeQuery, filter_of
 from search.backends.tantivy_queries import SCHEMA, Compiler
 from search.query.tree import EVERYTHING, Node
 
@@ -109,7 +109,7 @@ class _Snapshot:
         filtering = {it.name for it in filters}
         passes: dict[str | None, dict[str, str]] = {}
         for name, field in request.facets.items():
-            passes.setdefault(name if name in filtering else None, {})[name] = field
+            passes.setdefault(filter_of(name) if filter_of(name) in filtering else None, {})[name] = field
         counted = self._counted_without_words if words is None else partial(self._counted, words)
         counting = {
             ignored: self._counters.submit(

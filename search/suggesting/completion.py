@@ -17,6 +17,7 @@ from search.query.parser import starting_with
 from search.results import top_hits
 from search.state import SearchState
 from search.suggesting.labels import LabelFinder
+from tagging.methods.levels import Level
 from tagging.models import Tag
 
 SHORTEST = 2  # letters or digits; one fits too much to be of help
@@ -65,7 +66,7 @@ def _is_worth_completing(typed: str) -> bool:
 def _in_use(concepts: list[int], user: Visitor) -> set[int]:
     """Most of a large thesaurus is in no manual, and must not crowd out the concepts that are."""
     in_force = visible_to(user).filter(status=Collection.Status.IN_FORCE)
-    tags = Tag.objects.filter(concept=OuterRef("pk"), item__collection__in=in_force)
+    tags = Tag.objects.filter(concept=OuterRef("pk"), level__gte=Level.MENTIONS, item__collection__in=in_force)
     return set(Concept.objects.filter(Exists(tags), pk__in=concepts).order_by().values_list("pk", flat=True))
 
 

@@ -1,21 +1,24 @@
-"""What a method found, and where."""
+"""What the methods found, and where."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import TypedDict
 
 from tagging.methods.phrases import Match
+from tagging.methods.prominence import prominence
 from tagging.methods.rules import Span, Tally
+from tagging.methods.scanning import Scan
 
+ABOUT = 0.5  # the score from which a text is taken to be about a concept
 MOST_PASSAGES = 3  # kept for a tag: enough to judge it
-TITLE_MENTIONS = 4  # a mention in the title counts as this many in the text
 
 
 class Method(StrEnum):
     PHRASE = "phrase"
     RULE = "rule"
+    LEARNED = "learned"
 
 
 class Passage(TypedDict):
@@ -26,34 +29,52 @@ class Passage(TypedDict):
 
 @dataclass(slots=True)
 class Finding:
+    """All the evidence for one concept in one text."""
+
     concept: int
     method: Method
-    score: float  # from 0 to 1
+    score: float  # how likely the text is to be about it
     mentions: int
     passages: list[Passage]
+    reasons: Sequence[str] = ()  # sentences, for what the passages do not show
 
 
-def of_phrases(matches: Iterable[Match], both: str, title_length: int) -> list[Finding]:
-    """`both` is the title, a line break and the text."""
+def of_phrases(matches: Iterable[Match], scan: Scan, title_length: int) -> list[Finding]:
+    """The scan is of the title, a line break and the text."""
     by_concept: dict[int, list[Span]] = defaultdict(list)
     for match in matches:
         by_concept[match.label.concept].append((match.start, match.end))
-    findings = []
-    for concept, spans in by_concept.items():
-        weight = sum(TITLE_MENTIONS if start < title_length else 1 for start, _ in spans)
-        score = round(weight / (weight + 2), 3)
-        findings.append(Finding(concept, Method.PHRASE, score, len(spans), _passages(spans, both, title_length)))
-    return findings
+    return [
+        Finding(
+            concept,
+            Method.PHRASE,
+            prominence(spans, scan.text, title_length),
+            len(spans),
+            passages_at(spans, scan.text, title_length),
+        )
+        for concept, spans in by_concept.items()
+    ]
 
 
-def of_rule(tally: Tally, both: str, title_length: int) -> Finding:
+def of_rule(tally: Tally, scan: Scan, title_length: int) -> Finding:
     """It scores a half at its threshold."""
     spans = [it.span for it in sorted(tally.scored, key=lambda it: -it.points) if it.points > 0]
     score = round(tally.points / (tally.points + tally.rule.threshold), 3)
-    return Finding(tally.concept, Method.RULE, score, len(spans), _passages(spans, both, title_length))
+    passages = passages_at(spans, scan.text, title_length)
+    return Finding(tally.concept, Method.RULE, score, len(spans), passages, [tally.in_words])
 
 
-def _passages(spans: list[Span], both: str, title_length: int) -> list[Passage]:
+def strongest(findings: Iterable[Finding]) -> list[Finding]:
+    """One for each concept, which keeps the others' reasons."""
+    best: dict[int, Finding] = {}
+    for finding in findings:
+        if other := best.get(finding.concept):
+            finding = replace(max(other, finding, key=lambda it: it.score), reasons=[*other.reasons, *finding.reasons])
+        best[finding.concept] = finding
+    return list(best.values())
+
+
+def passages_at(spans: list[Span], both: str, title_length: int) -> list[Passage]:
     return [
         {"field": "title", "start": start, "text": both[start : min(end, title_length)]}
         if start < title_length

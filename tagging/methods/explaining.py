@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from core.text.words import stem, stems, words
-from ontology.edits import clause_in_words
 from ontology.graph import Node
 from tagging.methods.evidence import Finding
 from tagging.methods.phrases import Match, Objection
-from tagging.methods.rules import Tally
 from tagging.methods.scanning import NEAR, Scan
 from tagging.methods.tagger import Tagger, scan_of
 
@@ -43,7 +41,7 @@ def explain(
     for match in good:
         written.setdefault(match.concept, {})[f"“{scan.text[match.start : match.end]}”"] = None
     tags = [Remark(tagger.nodes[concept], ", ".join(texts)) for concept, texts in written.items()]
-    tags += [Remark(tagger.nodes[it.concept], _points(it)) for it in tallies if it.is_met]
+    tags += [Remark(tagger.nodes[it.concept], it.in_words) for it in tallies if it.is_met]
 
     taken = {(match.concept, word) for match in good for word in range(*match.words)}
     reasons = (
@@ -55,7 +53,7 @@ def explain(
         if it.objection and (it.concept, it.words[0]) not in taken
     )
     misses = [Remark(tagger.nodes[concept], reason) for concept, reason in dict.fromkeys(reasons)]
-    misses += [Remark(tagger.nodes[it.concept], _points(it)) for it in tallies if not it.is_met]
+    misses += [Remark(tagger.nodes[it.concept], it.in_words) for it in tallies if not it.is_met]
     if expected and all(it.concept.id != expected.id for it in (*tags, *misses)):
         misses += [
             Remark(expected, it) for it in list(_near_misses(expected, scan)) or ["None of its labels is in the text."]
@@ -98,11 +96,6 @@ def _reason(match: Match, scan: Scan, good: list[Match], tagger: Tagger, place_n
     if match.objection == Objection.LONGER:
         return f"the longer label “{winner.label.text}” has these words"
     return f"here it means {tagger.nodes[winner.concept].label}"
-
-
-def _points(tally: Tally) -> str:
-    clauses = ", ".join(f"{it.points:+g} for {clause_in_words(it.clause)}" for it in tally.scored)
-    return f"Its rule scores {tally.points:g}, and needs {tally.rule.threshold:g}: {clauses}."
 
 
 def _near_misses(concept: Node, scan: Scan) -> Iterator[str]:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from core.text.words import WORD
 from ontology.checking import compiled
+from ontology.edits import clause_in_words
 from ontology.terms import Clause, Rule
 from tagging.methods.phrases import Label, PhraseMatcher
 from tagging.methods.scanning import Scan
@@ -38,6 +39,11 @@ class Tally:
     @property
     def is_met(self) -> bool:
         return self.points >= self.rule.threshold
+
+    @property
+    def in_words(self) -> str:
+        clauses = ", ".join(f"{it.points:+g} for {clause_in_words(it.clause)}" for it in self.scored)
+        return f"Its rule scores {self.points:g}, and needs {self.rule.threshold:g}: {clauses}."
 
 
 class RuleSet:

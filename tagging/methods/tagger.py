@@ -33,9 +33,10 @@ class Tagger:
         return self.find_in(scan_of(title, text), len(title), places)
 
     def find_in(self, scan: Scan, title_length: int, places: Sequence[str] = ()) -> list[evidence.Finding]:
-        findings = evidence.of_phrases(self.matcher.find(scan, places), scan.text, title_length)
+        findings = evidence.of_phrases(self.matcher.find(scan, places), scan, title_length)
         tallies = self.rules.tally(scan, title_length) if self.rules.rules else []
-        return findings + [evidence.of_rule(it, scan.text, title_length) for it in tallies if it.is_met]
+        ruled = [evidence.of_rule(it, scan, title_length) for it in tallies if it.is_met]
+        return evidence.strongest([*findings, *ruled]) if ruled else findings
 
 
 def scan_of(title: str, text: str) -> Scan:

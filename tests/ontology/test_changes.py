@@ -100,7 +100,7 @@ def test_tags_decisions_children_and_addresses_follow_to_a_successor(either_engi
     before, pair = everything(), (term_of(old), term_of(culvert))
     change = make_change(merging(*pair, current_graph()) if how == "merge" else deprecating(*pair))
 
-    assert titles(concepts=["Culvert"]) == titles(concepts=["cross-drain"]) == ["Said", "Decided", "Child"]
+    assert titles(concepts=["Culvert"]) == titles(concepts=["cross-drain"]) == ["Decided", "Said", "Child"]
     assert client.get("/concepts/cross-drain/").url == "/concepts/culvert/"
     assert term_of(culvert).shown_synonyms == ["Cross drain"] * (how == "merge")
     assert term_of(culvert).definition == "Under a road." * (how == "merge")

@@ -5,7 +5,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
-from tagging.models import Decision
 from tests.fixtures.library import add_concept, add_manual, section
 
 
@@ -65,22 +64,6 @@ def test_a_concept_has_a_page_and_a_place_in_the_glossary(site, client):
     assert places == sorted(places)
     assert '<dt>Drain pipe</dt><dd>See <a href="/concepts/culvert/">' in client.get("/glossary/?letter=d").text
     assert client.get(section("Mowing").get_absolute_url()).text.count("A pipe under a road.") == 1
-
-
-def test_tags_are_decided_on_the_sections_page(site, admin_client, client):
-    culvert = add_concept("Culvert")
-    add_manual("Hydraulics", "# 1 Policy\nA culvert.")
-    url, form = f"/decisions/{section('Policy').pk}/", {"concept": "culvert", "verdict": "no"}
-    assert client.post(url, form).status_code == 403
-    assert "Rejected" in admin_client.post(url, form, follow=True).text
-    assert "/concepts/culvert/" not in client.get(section("Policy").get_absolute_url()).text
-    assert (
-        "decisions on “Culvert”"
-        in admin_client.post(f"/admin/ontology/concept/{culvert.pk}/delete/", {"post": "yes"}).text
-    )
-    admin_client.post(url, form | {"verdict": "withdrawn"})
-    assert "/concepts/culvert/" in client.get(section("Policy").get_absolute_url()).text
-    assert Decision.objects.count() == 2
 
 
 def test_a_section_page_costs_the_same_in_a_long_manual(site, client):

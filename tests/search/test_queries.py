@@ -168,7 +168,7 @@ def test_a_long_level_crowds_out_nothing_and_can_be_searched(site, client):
 
 def test_results_are_exported_as_text(site, client):
     add_manual("=cmd()", "# 1 Policy\n## 1.10 Cover\n+24 inches, at least.")
-    rows = list(csv.reader(io.StringIO(client.get("/search/export/?q=inches").content.decode("utf-8-sig"))))
+    rows = list(csv.reader(io.StringIO(client.get("/search/export/?q=inches").getvalue().decode("utf-8-sig"))))
     assert rows[1][:5] == ["'=cmd()", "2024 edition", "1.10 Cover", "1 Policy", "'+24 inches, at least."]
 
 

@@ -194,7 +194,7 @@ def test_search_obeys_the_settings_of_labels(either_engine):
         "pitch": Settings(use="tagging"),
     }
     add_concept("Slope", *settings, settings=settings)
-    assert titles(concepts=["Slope"]) == ["Hill", "Bank", "Typo", "Pitch"]
+    assert titles(concepts=["Slope"]) == ["Pitch", "Hill", "Bank", "Typo"]
     assert set(titles("slope")) == {"Hill", "Bank", "Typo", "Fall"}
     assert find("slope").reading.synonyms == [("slope", ["grade", "fall"])]
     assert find("grade 60 rebar").reading.synonyms == []

@@ -15,6 +15,8 @@
   <field name="collection" type="id" indexed="true" stored="false"/>
   <field name="concepts" type="id" indexed="true" stored="false" multiValued="true"/>
   <field name="tops" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="about" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
+  <field name="uncertain" type="id" indexed="true" stored="false" multiValued="true"/>
   <field name="contains" type="id" indexed="true" stored="false" multiValued="true"/>
   <field name="chapter" type="id" indexed="true" stored="false"/>
   <field name="within" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>

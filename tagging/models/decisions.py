@@ -1,0 +1,73 @@
+from django.db import models
+
+from core.models import Key
+from ontology.models import Concept
+
+
+class Batch(models.Model):
+    """Decisions that were made together. Undoing it leaves them stored, and those before them hold again."""
+
+    name = models.CharField(max_length=200, blank=True)  # none for a decision made by itself
+    who = models.CharField("by", max_length=150)
+    when = models.DateTimeField(auto_now_add=True)
+    undone_by = models.CharField(max_length=150, blank=True)
+
+    class Meta:
+        default_permissions = ("view",)
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return self.name or f"A decision by {self.who}"
+
+
+class Decision(models.Model):
+    """A person's word on a concept for a section, or for a chapter with all below it. These are only ever added."""
+
+    class Verdict(models.TextChoices):
+        YES = "yes", "about it"
+        MENTIONS = "mentions", "mentions it"
+        NO = "no", "rejected"
+        WITHDRAWN = "withdrawn", "withdrawn"
+
+    key = models.ForeignKey(Key, models.PROTECT, related_name="decisions")
+    concept = models.ForeignKey(Concept, models.PROTECT, related_name="decisions")
+    for_chapter = models.BooleanField(default=False)
+    verdict = models.CharField(max_length=10, choices=Verdict)
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="decisions")
+
+    class Meta:
+        default_permissions = ("add",)
+
+    def __str__(self) -> str:
+        what = "the rejection of" if self.verdict == self.Verdict.NO else "the tag"
+        return f"{what} “{self.concept}”{' for its subsections too' * self.for_chapter}, by {self.batch.who}"
+
+
+class Completed(models.Model):
+    """A person has decided on everything that a section is about, so it is about no other concept."""
+
+    key = models.ForeignKey(Key, models.PROTECT, related_name="completions")
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="completions")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"The tags of {self.key_id} are complete"
+
+
+class Flag(models.Model):
+    """A reader thinks that a tag is wrong."""
+
+    key = models.ForeignKey(Key, models.PROTECT, related_name="flags")
+    concept = models.ForeignKey(Concept, models.CASCADE, related_name="flags")
+    who = models.CharField(max_length=150, blank=True)
+    note = models.CharField(max_length=500, blank=True)
+    when = models.DateTimeField(auto_now_add=True)
+    answer = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="flags")  # none while it is open
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"A flag on “{self.concept}”"
