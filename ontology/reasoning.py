@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.urls import reverse
 
 from core.errors import Refusal
 from core.history import record
@@ -83,7 +84,8 @@ def run_reasoner(attempt: Attempt) -> bool:
     attempt.report(0.1, "Reasoning")
     findings = check_logic()
     with attempt.writing():
-        result = {"summary": findings.summary}
+        back = {"url": reverse("admin:ontology_exchange"), "label": "Back to import and export"}
+        result = {"summary": findings.summary, "next": back}
         if findings.edits:
             title = (
                 f"Added the broader concepts that the reasoner inferred for {counted(len(findings.edits), 'concept')}"

@@ -64,10 +64,11 @@ def skipped(graph: Graph, concepts: set[str], concept_types: set[str]) -> list[s
         "properties": sum(not _PROPERTY_TYPES.isdisjoint(kinds) for kinds in types.values()),
         "individuals": sum(node not in concepts and not classes.isdisjoint(kinds) for node, kinds in types.items()),
     }
-    unread = Counter[str]()
+    unread, labels = Counter[str](), graph.texts("rdfs:label")  # some editors give properties IRIs that say nothing
     for table in (graph.nodes, graph.values):
         for predicate in table.keys() - graph.asked - _LOGIC:
-            unread[abbreviate(predicate)] += sum(pair[0] in concepts for pair in table[predicate])
+            name = f"“{labels[predicate][0][:40]}”" if predicate in labels else abbreviate(predicate)
+            unread[name] += sum(pair[0] in concepts for pair in table[predicate])
     commonest = sorted((+unread).items(), key=lambda pair: (-pair[1], pair[0]))
     parts = [f"{name} ({count:,})" for name, count in counts.items() if count]
     left_out = "left out" if _TELLING.isdisjoint(graph.nodes) else "kept for the reasoner alone"

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
 from urllib.parse import unquote
@@ -11,8 +11,9 @@ from core.errors import Refusal
 from ontology.exchange.annotations import read_annotations
 from ontology.exchange.axioms import axioms_of, skipped
 from ontology.exchange.facets import DEFAULT_FACET, assign_facets, nesting
-from ontology.exchange.graph import BASE_IRI, NAMESPACES, Graph, expand
-from ontology.exchange.hierarchy import break_cycles, inherit
+from ontology.exchange.graph import BASE_IRI, Graph, expand
+from ontology.exchange.hierarchy import break_cycles
+from ontology.exchange.structure import Links, concept_types, instances, parents_in, scheme_members, skos_concepts
 from ontology.exchange.vocabulary import LONGEST_MARK, Vocabulary, one_line, other_names, summary, tidy
 from ontology.terms import LONGEST_LABEL, Kind, Settings, Term
 
@@ -28,12 +29,8 @@ SUCCESSORS = ("dcterms:isReplacedBy", "obo:IAO_0100001")
 DEFINITIONS = ("skos:definition", "obo:IAO_0000115", "rdfs:comment", "skos:scopeNote")
 TITLES = ("dcterms:title", "dc:title")
 
-# Nodes without an IRI, and the languages' own words such as owl:Thing, are never concepts.
-_NOT_CONCEPTS = ("_:", *(NAMESPACES[prefix] for prefix in ("rdf", "rdfs", "owl", "xsd", "skos", "skosxl")))
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d])(?=[A-Z][a-z]{2})")
 _HIDDEN = Settings(Kind.HIDDEN)
-
-_Links = dict[str, list[str]]
 
 
 def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
@@ -41,11 +38,11 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
     types = graph.links("rdf:type")
     export = next((marks[0][:LONGEST_MARK] for marks in graph.texts("milepost:export").values()), "")
     wording = _Wording(graph, exported=bool(export))
-    parents = _parents(graph, types, wording.labels)
+    parents = parents_in(graph, types, wording.labels)
     # A file that extends the site's ontology names the site's concepts without describing them.
     described = {*wording.labels, *wording.synonyms, *wording.hidden, *wording.definitions, *_deprecated(graph)}
     parents = {iri: above for iri, above in parents.items() if iri not in site or iri in described or above}
-    members = _scheme_members(graph, types)
+    members = scheme_members(graph, types)
     marked = _marked_facets(graph, {*parents, *members}, name)
 
     terms, warnings = _terms(wording, {iri: above for iri, above in parents.items() if iri not in marked}, site, name)
@@ -58,8 +55,10 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
     warnings += _drop_dangling(terms, {*parents, *site})
     warnings += break_cycles(terms)
 
-    ontologies = _instances(types, {expand("owl:Ontology")})
-    facets = _place_in_facets(wording, [*ontologies, *members], members, terms, marked, site, name)
+    ontologies = instances(types, {expand("owl:Ontology")})
+    # Neither the title of an export nor the name of its file says what a concept is about.
+    heads, unnamed = ([], DEFAULT_FACET) if export else ([*ontologies, *members], name)
+    facets = _place_in_facets(wording, heads, members, terms, marked, site, unnamed)
     above = {**parents, **graph.links("dcterms:isPartOf")}
     wider, loops = nesting(
         {facets[iri]: facets[it] for iri in marked for it in above.get(iri, ()) if it in marked and it != iri}
@@ -68,7 +67,7 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
         term.broader = [iri for iri in term.broader if iri not in marked]
     concepts = {term.iri for term in terms}
     axioms = axioms_of(graph, {*concepts, *site}, {iri: facets[iri] for iri in marked})
-    warnings = [*warnings, *loops, *skipped(graph, concepts, {*_concept_types(graph)})]
+    warnings = [*warnings, *loops, *skipped(graph, concepts, {*concept_types(graph)})]
     own_iri = next((iri for iri in ontologies if not iri.startswith(("_:", BASE_IRI))), "")
     return Vocabulary(terms, list(dict.fromkeys(facets.values())), warnings, wider, own_iri, export, axioms=axioms)
 
@@ -85,9 +84,9 @@ class _Wording:
         self.hidden = self._names(["skosxl:hiddenLabel"], ["skos:hiddenLabel"])
         self.definitions = graph.texts(*DEFINITIONS, clean=str.strip if exported else tidy)
 
-    def _names(self, linked: Sequence[str], plain: Sequence[str]) -> _Links:
+    def _names(self, linked: Sequence[str], plain: Sequence[str]) -> Links:
         """Those that a subject links to as SKOS-XL labels, then those that it states."""
-        names: _Links = defaultdict(list)
+        names: Links = defaultdict(list)
         for iri, nodes in self.graph.links(*linked).items():
             for node in nodes:
                 if node in self._forms:
@@ -100,14 +99,14 @@ class _Wording:
         return (self.labels.get(iri) or self._titles.get(iri) or [""])[0][:LONGEST_LABEL]
 
     @cached_property
-    def _titles(self) -> _Links:
+    def _titles(self) -> Links:
         return self.graph.texts(*TITLES)
 
 
 def _place_in_facets(
     wording: _Wording,
     heads: list[str],
-    members: _Links,
+    members: Links,
     terms: list[Term],
     marked: Collection[str],
     site: Mapping[str, Term],
@@ -120,7 +119,7 @@ def _place_in_facets(
     for scheme, concepts in members.items():
         facet = named.get(scheme) or wording.title(scheme) or (title if len(members) == 1 else _label_from(scheme))
         # Thesauri with one scheme often leave out skos:inScheme.
-        for iri in concepts if len(members) > 1 else [*concepts, *_skos_concepts(wording.graph)]:
+        for iri in concepts if len(members) > 1 else [*concepts, *skos_concepts(wording.graph)]:
             given.setdefault(iri, facet)
     stem = tidy(PurePath(name.removesuffix(".gz")).stem)[:LONGEST_LABEL] or DEFAULT_FACET
     used = assign_facets(terms, given, {iri: term.facet for iri, term in site.items()}, title, stem)
@@ -129,7 +128,7 @@ def _place_in_facets(
 
 def _deprecated(graph: Graph) -> set[str]:
     stated = {iri for iri, values in graph.texts("owl:deprecated").items() if values[0].lower() in ("true", "1")}
-    return stated.union(_instances(graph.links("rdf:type"), {expand("owl:DeprecatedClass")}))
+    return stated.union(instances(graph.links("rdf:type"), {expand("owl:DeprecatedClass")}))
 
 
 def _link(graph: Graph, terms: list[Term], both_ways: bool) -> None:
@@ -159,79 +158,6 @@ def _drop_dangling(terms: list[Term], concepts: set[str]) -> list[str]:
     return summary("Links to concepts that are not in the file were dropped", sorted(missing))
 
 
-def _instances(types: _Links, classes: Collection[str]) -> list[str]:
-    wanted = set(classes)
-    return [node for node, kinds in types.items() if not wanted.isdisjoint(kinds)]
-
-
-def _concept_types(graph: Graph) -> Collection[str]:
-    """skos:Concept and a thesaurus's own kinds of it."""
-    return inherit(graph.links("rdfs:subClassOf"), {expand("skos:Concept"): ""})
-
-
-def _skos_concepts(graph: Graph) -> list[str]:
-    return _instances(graph.links("rdf:type"), _concept_types(graph))
-
-
-def _parents(graph: Graph, types: _Links, labels: _Links) -> _Links:
-    """Every class and concept, with what it is directly under."""
-    classes = set(map(expand, ["owl:Class", "rdfs:Class", "owl:DeprecatedClass"]))
-    parents: _Links = {iri: [] for iri in _instances(types, classes)}
-    parents |= {iri: [] for iri in _skos_concepts(graph)}
-    for child, parent in _superclasses(graph):
-        parents.setdefault(child, []).append(parent)
-        parents.setdefault(parent, [])
-    for child, parent in _both_ways(graph, "skos:broader", "skos:narrower"):
-        # An excerpt of a thesaurus links to concepts that it leaves out.
-        for iri in (child, parent):
-            if iri in labels:
-                parents.setdefault(iri, [])
-        if child in parents:
-            parents[child].append(parent)
-    used_as_types = {kind for kinds in types.values() for kind in kinds}.intersection(_concept_types(graph))
-    left_out = used_as_types.union(_instances(types, {expand("skos:ConceptScheme")}))
-
-    def is_concept(node: str) -> bool:
-        return not node.startswith(_NOT_CONCEPTS) and node not in left_out
-
-    return {iri: sorted(set(filter(is_concept, above))) for iri, above in parents.items() if is_concept(iri)}
-
-
-def _superclasses(graph: Graph) -> Iterator[tuple[str, str]]:
-    """Subclass links, with those in definitions such as "a box culvert is a culvert and has a box shape"."""
-    stated = graph.links("rdfs:subClassOf")
-    intersections, first, rest = (graph.links(name) for name in ("owl:intersectionOf", "rdf:first", "rdf:rest"))
-    for child, above in stated.items():
-        yield from ((child, parent) for parent in above if parent != child)
-    for child, expressions in graph.links("rdfs:subClassOf", "owl:equivalentClass").items():
-        cells = [cell for expression in expressions for cell in intersections.get(expression, [])]
-        seen = set()
-        while cells:
-            if (cell := cells.pop()) not in seen:
-                seen.add(cell)
-                cells += rest.get(cell, [])
-                for member in first.get(cell, []):
-                    cells += intersections.get(member, [])
-                    yield child, member
-
-
-def _both_ways(graph: Graph, forward: str, inverse: str) -> Iterator[tuple[str, str]]:
-    for subject, targets in graph.links(forward).items():
-        yield from ((subject, target) for target in targets)
-    for subject, targets in graph.links(inverse).items():
-        yield from ((target, subject) for target in targets)
-
-
-def _scheme_members(graph: Graph, types: _Links) -> _Links:
-    members: _Links = {scheme: [] for scheme in sorted(_instances(types, {expand("skos:ConceptScheme")}))}
-    for concept, scheme in _both_ways(graph, "skos:topConceptOf", "skos:hasTopConcept"):
-        members.setdefault(scheme, []).append(concept)
-    for concept, schemes in graph.links("skos:inScheme").items():
-        for scheme in schemes:
-            members.setdefault(scheme, []).append(concept)
-    return dict(sorted(members.items()))
-
-
 def _marked_facets(graph: Graph, classes: Collection[str], name: str) -> dict[str, None]:
     """The classes and schemes that are annotated as facets, in the order of their positions."""
     positions = {iri: values[0] for iri, values in graph.texts("milepost:facet").items() if iri in classes}
@@ -241,7 +167,7 @@ def _marked_facets(graph: Graph, classes: Collection[str], name: str) -> dict[st
     return dict.fromkeys(sorted(positions, key=lambda iri: (int(positions[iri]), iri)))
 
 
-def _terms(wording: _Wording, parents: _Links, site: Mapping[str, Term], name: str) -> tuple[list[Term], list[str]]:
+def _terms(wording: _Wording, parents: Links, site: Mapping[str, Term], name: str) -> tuple[list[Term], list[str]]:
     terms, unlabelled, overlong = [], [], []
     for iri, above in parents.items():
         label, *further = wording.labels.get(iri) or [site[iri].label if iri in site else _label_from(iri)]

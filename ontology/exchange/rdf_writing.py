@@ -28,7 +28,10 @@ def write_owl(vocabulary: Vocabulary) -> bytes:
     with closing(owlready2.World()) as world:
         ontology, file = world.get_ontology(ONTOLOGY_IRI), io.BytesIO()
         ontology.graph.parse(io.BytesIO(as_ntriples(_classes(vocabulary))), format="ntriples")
-        ontology.save(file, format="rdfxml")
+        # Saving the ontology alone would make relative the IRIs that Protégé has coined in it, and Java's libraries
+        # cannot resolve those against a URN.
+        own = world.get_ontology("http://anonymous/").storid  # which every World has
+        world.save(file, format="rdfxml", filter=lambda graph, subject, *_, **__: subject != own)
     return file.getvalue()
 
 

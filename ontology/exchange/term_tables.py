@@ -1,19 +1,17 @@
 """A table of terms. It needs no more than the column term, and has a place for all that an export holds."""
 
 import re
-import unicodedata
-import uuid
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from core.errors import Refusal
 from core.text.tables import Row, read_table
 from ontology.exchange.cells import parts, read_rule, read_settings, yes_or_no
-from ontology.exchange.facets import DEFAULT_FACET, nesting
-from ontology.exchange.hierarchy import break_cycles, inherit
-from ontology.exchange.references import Labels, References, ambiguous, label_in
+from ontology.exchange.entries import Entry, identify, new_term, spell_facets_alike
+from ontology.exchange.facets import nesting
+from ontology.exchange.hierarchy import break_cycles
+from ontology.exchange.references import References, label_in
 from ontology.exchange.vocabulary import LONGEST_MARK, Vocabulary, escaped, one_line, other_names, summary, tidy
 from ontology.terms import LONGEST_LABEL, Term, usual_settings
 
@@ -32,21 +30,6 @@ FACET_COLUMNS = ("facet", "part of")
 SETTINGS_SHEET, RULES_SHEET, FACETS_SHEET = "Label settings", "Rules", "Facets"
 
 
-@dataclass
-class _Entry:
-    place: str
-    iri: str
-    facet: str
-    label: str
-    broader: list[str]  # references, as are the next two
-    related: list[str]
-    successor: str
-    synonyms: list[str]
-    definition: str
-    automatic: bool
-    deprecated: bool
-
-
 def read_term_table(data: bytes, name: str, known: Sequence[Term]) -> Vocabulary:
     sheets: dict[str, list[Row]] = {"": [], SETTINGS_SHEET: [], RULES_SHEET: []}
     for row in read_table(data, name, required=["term"]):
@@ -56,8 +39,8 @@ def read_term_table(data: bytes, name: str, known: Sequence[Term]) -> Vocabulary
     if not entries:
         raise Refusal(f"{name} has no terms below its header.")
     declared = _declared_facets(data, name) if rows[0].sheet and "iri" in rows[0].cells else {}
-    _spell_facets_alike(entries, [*dict.fromkeys(term.facet for term in known), *declared])
-    placed = list(zip(entries, _identify(entries, known, name), strict=True))
+    spell_facets_alike(entries, [*dict.fromkeys(term.facet for term in known), *declared])
+    placed = list(zip(entries, identify(entries, known, name), strict=True))
     warnings = _doubts(rows) + _describe(placed)
     references = References([term for _, term in placed], known)
     warnings += _link(placed, references, name)
@@ -74,7 +57,7 @@ def read_term_table(data: bytes, name: str, known: Sequence[Term]) -> Vocabulary
     return Vocabulary(terms, facets, warnings + break_cycles(terms) + loops, wider, "", export, frozenset(unstated))
 
 
-def _entry(row: Row, name: str) -> _Entry:
+def _entry(row: Row, name: str) -> Entry:
     place, exported = f"{name}, {row.place}", bool(row.cells.get("export"))
     # What Milepost has written is taken as it stands.
     cells = row.cells if exported else {column: tidy(cell) for column, cell in row.cells.items()}
@@ -88,7 +71,7 @@ def _entry(row: Row, name: str) -> _Entry:
             )
     if (iri := cells.get("iri", "")) and not re.match(r"[A-Za-z][\w+.-]*:\S", iri):
         raise Refusal(f"{place}: “{iri[:40]}” is not an IRI, such as http://example.org/culvert. Empty the cell.")
-    return _Entry(
+    return Entry(
         row.place,
         escaped(iri),
         facet,
@@ -128,95 +111,7 @@ def _doubts(rows: list[Row]) -> list[str]:
     ]
 
 
-def _spell_facets_alike(entries: list[_Entry], known: Sequence[str]) -> None:
-    """A facet's name is typed again in every row, so a slip of case or a closing period must not split it."""
-
-    def key(facet: str) -> str:
-        return unicodedata.normalize("NFKC", facet).casefold().rstrip(".:")
-
-    spellings = {key(facet): facet for facet in known}
-    counts = Counter(entry.facet for entry in entries)
-    for facet in sorted(counts, key=lambda facet: (-counts[facet], len(facet), not facet.isascii())):
-        spellings.setdefault(key(facet), facet)
-    chosen = {facet: facet if facet in known else spellings[key(facet)] for facet in counts}
-    for entry in entries:
-        entry.facet = chosen[entry.facet]
-
-
-def _identify(entries: list[_Entry], known: Sequence[Term], name: str) -> list[Term]:
-    """The term of each entry. Entries that mean the same term get the same object."""
-    terms = _with_iris([entry for entry in entries if entry.iri], entries, known, name)
-    if all(entry.iri for entry in entries):
-        return [terms[entry.iri] for entry in entries]
-    site = Labels([*terms.values(), *(term for term in known if term.iri not in terms)])
-
-    def term_for(label: str, facet: str, match: Term | None = None) -> Term:
-        match = site.by_facet(label).get(facet.casefold()) or match
-        term = Term(match.iri, label, facet) if match else _new_term(label, facet)
-        return terms.setdefault(term.iri, term)
-
-    named = Labels([term_for(entry.label, entry.facet) for entry in entries if entry.facet and not entry.iri])
-    inferred = _infer_facets(entries, site)
-
-    def without_facet(entry: _Entry) -> Term:
-        facet = inferred[entry.label.casefold()]
-        parents = [named.by_facet(label) or site.by_facet(label) for label in entry.broader]
-        if parents and not named.by_facet(entry.label) and all(len(namesakes) > 1 for namesakes in parents):
-            raise ambiguous(f"{name}, {entry.place}", entry.broader[0], parents[0], "Fill in the row's facet.")
-        namesakes = named.by_facet(entry.label) or site.by_facet(entry.label)
-        if len(namesakes) > 1:
-            hint = inferred[label_in(entry.broader[0]).casefold()] if entry.broader else DEFAULT_FACET
-            if hint.casefold() in namesakes:
-                facet = namesakes[hint.casefold()].facet
-            elif not entry.broader:
-                raise ambiguous(f"{name}, {entry.place}", entry.label, namesakes, "Fill in the row's facet.")
-        return term_for(entry.label, facet, site.only(entry.label) if not named.by_facet(entry.label) else None)
-
-    return [terms.get(it.iri) or (term_for(it.label, it.facet) if it.facet else without_facet(it)) for it in entries]
-
-
-def _with_iris(identified: list[_Entry], entries: list[_Entry], known: Sequence[Term], name: str) -> dict[str, Term]:
-    facets = {term.iri: term.facet for term in known}
-    inferred = _infer_facets(entries, Labels(known)) if not all(it.facet for it in identified) else {}
-    terms: dict[str, Term] = {}
-    for entry in identified:
-        facet = entry.facet or facets.get(entry.iri) or inferred[entry.label.casefold()]
-        first = terms.setdefault(entry.iri, Term(entry.iri, entry.label, facet))
-        if first.label.casefold() != entry.label.casefold():
-            raise Refusal(
-                f"{name}, {entry.place}: “{entry.label}” has the same iri as “{first.label}”. "
-                "If it is a new concept, empty its iri cell."
-            )
-    return terms
-
-
-def _infer_facets(entries: list[_Entry], site: Labels) -> dict[str, str]:
-    """A facet for each label in the table: the one given with it, else its parent's, else the site's, else Topic."""
-    parents: dict[str, list[str]] = defaultdict(list)
-    facets: dict[str, str] = {}
-    for entry in entries:
-        parents[entry.label.casefold()] += [label_in(it).casefold() for it in entry.broader]
-        if entry.facet:
-            facets.setdefault(entry.label.casefold(), entry.facet)
-    labels = dict.fromkeys([*parents, *(parent for above in parents.values() for parent in above)])
-    for label in labels:
-        if not parents.get(label) and (namesakes := site.by_facet(label)):
-            facets.setdefault(label, next(iter(namesakes.values())).facet)
-    for entry in entries:
-        for label in (label_in(it).casefold() for it in entry.broader):
-            # A broader term that is nowhere will be created beside its child.
-            held = site.only(entry.label)
-            if label not in parents and (facet := entry.facet or (held.facet if held else "")):
-                facets.setdefault(label, facet)
-    return dict.fromkeys(labels, DEFAULT_FACET) | inherit(parents, facets)
-
-
-def _new_term(label: str, facet: str) -> Term:
-    key = uuid.uuid5(uuid.NAMESPACE_URL, f"{facet}\n{label}".casefold())
-    return Term(f"urn:milepost:concept:{key}", label, facet)
-
-
-def _describe(placed: list[tuple[_Entry, Term]]) -> list[str]:
+def _describe(placed: list[tuple[Entry, Term]]) -> list[str]:
     conflicts = []
     for entry, term in placed:
         term.synonyms = other_names(term.label, [*term.synonyms, *entry.synonyms])
@@ -228,10 +123,10 @@ def _describe(placed: list[tuple[_Entry, Term]]) -> list[str]:
     return summary("Terms with a second definition kept their first", conflicts)
 
 
-def _link(placed: list[tuple[_Entry, Term]], references: References, name: str) -> list[str]:
+def _link(placed: list[tuple[Entry, Term]], references: References, name: str) -> list[str]:
     warnings, missing = [], []
 
-    def found(cells: list[str], entry: _Entry, term: Term) -> list[str]:
+    def found(cells: list[str], entry: Entry, term: Term) -> list[str]:
         others = {cell: references.find(cell, term, f"{name}, {entry.place}") for cell in cells if cell}
         missing.extend(f"“{cell}” ({entry.place})" for cell, other in others.items() if not other)
         return [other.iri for other in others.values() if other]
@@ -239,7 +134,7 @@ def _link(placed: list[tuple[_Entry, Term]], references: References, name: str) 
     for entry, term in placed:
         for cell in entry.broader:
             if not (parent := references.find(cell, term, f"{name}, {entry.place}")):
-                parent = references.add(_new_term(label_in(cell), term.facet))
+                parent = references.add(new_term(label_in(cell), term.facet))
                 warnings.append(f"The broader term “{parent.label}” ({entry.place}) was not found, so it was created.")
             if parent.iri not in term.broader:
                 term.broader.append(parent.iri)

@@ -133,6 +133,17 @@ def test_owlready_sees_the_classes_of_an_owl_export(db):
     world.close()
 
 
+def test_a_class_that_was_added_in_protege_keeps_its_whole_iri(db, tmp_path):
+    add_concept("Culvert", settle=False)
+    added = b'<owl:Class rdf:about="urn:milepost:ontology#Wet_pond"/>'
+    (file := tmp_path / "o.owl").write_bytes(export_ontology("owl").replace(b"</rdf:RDF>", added + b"</rdf:RDF>"))
+    import_vocabulary(read(file, "o.owl"), "o.owl", None)
+    assert term_of("Wet pond").facet == "Topic"
+    exported = export_ontology("owl")
+    assert b'rdf:about="urn:milepost:ontology#Wet_pond"' in exported
+    assert exported.count(b"<owl:Ontology ") == 1
+
+
 def test_the_command_tells_the_format_by_the_name_and_overwrites_nothing(db, tmp_path):
     add_concept("Culvert", settle=False)
     call_command("export_ontology", file := tmp_path / "o.ttl", stdout=io.StringIO())

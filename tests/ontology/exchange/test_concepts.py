@@ -83,11 +83,12 @@ def test_relations_hold_both_ways_and_a_deprecated_concept_names_its_successor(t
 
 def test_what_is_skipped_is_reported(turtle):
     vocabulary = turtle(""":a a owl:Class ; rdfs:label "Culvert", "buse"@fr ; skos:historyNote "Since 1990." ;
-        rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :a ] . :p a owl:ObjectProperty . :no7 a :a .""")
+        rdfs:subClassOf [ owl:onProperty :p ; owl:someValuesFrom :a ] . :p a owl:ObjectProperty . :no7 a :a .
+        :a :R8x "Roads" . :R8x rdfs:label "owner" .""")
     assert vocabulary.warnings == [
         "Text in other languages than English was skipped: fr.",
         "What is not a concept was kept for the reasoner alone: restrictions (1), properties (1), individuals (1).",
-        "Other statements about concepts were skipped: skos:historyNote (1).",
+        "Other statements about concepts were skipped: skos:historyNote (1), “owner” (1).",
     ]
 
 
