@@ -124,7 +124,8 @@ def _describe(placed: list[tuple[Entry, Term]]) -> list[str]:
 
 
 def _link(placed: list[tuple[Entry, Term]], references: References, name: str) -> list[str]:
-    warnings, missing = [], []
+    warnings: list[str] = []
+    missing: list[str] = []
 
     def found(cells: list[str], entry: Entry, term: Term) -> list[str]:
         others = {cell: references.find(cell, term, f"{name}, {entry.place}") for cell in cells if cell}
