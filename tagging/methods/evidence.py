@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import TypedDict
 
 from tagging.methods.phrases import Match
-from tagging.methods.prominence import prominence
+from tagging.methods.prominence import prominences
 from tagging.methods.rules import Span, Tally
 from tagging.methods.scanning import Scan
 
@@ -41,19 +41,15 @@ class Finding:
 
 def of_phrases(matches: Iterable[Match], scan: Scan, title_length: int) -> list[Finding]:
     """The scan is of the title, a line break and the text."""
-    by_concept: dict[int, list[Span]] = defaultdict(list)
+    by_concept: dict[int, list[Match]] = defaultdict(list)
     for match in matches:
-        by_concept[match.label.concept].append((match.start, match.end))
-    return [
-        Finding(
-            concept,
-            Method.PHRASE,
-            prominence(spans, scan.text, title_length),
-            len(spans),
-            passages_at(spans, scan.text, title_length),
-        )
-        for concept, spans in by_concept.items()
-    ]
+        by_concept[match.label.concept].append(match)
+    scores, findings = prominences(by_concept, scan.text, title_length), []
+    for concept, its in by_concept.items():
+        spread = its[:: max(1, len(its) // MOST_PASSAGES)]
+        passages = passages_at([(it.start, it.end) for it in spread], scan.text, title_length)
+        findings.append(Finding(concept, Method.PHRASE, scores[concept], len(its), passages))
+    return findings
 
 
 def of_rule(tally: Tally, scan: Scan, title_length: int) -> Finding:

@@ -14,7 +14,7 @@ MANUAL = """
 Walk the route. Note each fence, sign and culvert.
 # 2 Sizing
 A culvert is sized for the flood. The culvert must pass debris. Check the culvert's outlet.
-A long culvert needs light. Every culvert is inspected.
+A long culvert needs light. Every culvert is inspected. A culvert that fails is replaced by a larger culvert.
 # 3 Culverts
 See the plans.
 # 4 Costs
@@ -35,7 +35,8 @@ def why(title, slug="culvert"):
 
 def test_sections_about_a_concept_come_first_under_its_filter_and_its_ancestors(culvert, client):
     assert titles(concepts=["Culvert"]) == titles(concepts=["Structure"]) == ["Sizing", "Culverts", "Survey", "Costs"]
-    assert titles("survey OR plans", concepts=["Culvert"]) == ["Culverts", "Survey", "Costs"]
+    assert titles("survey OR fence OR flood", concepts=["Culvert"]) == ["Sizing", "Survey", "Costs"]
+    assert titles("survey OR fence OR flood")[0] == "Survey"
     assert titles("4", concepts=["Culvert"])[0] == "Costs"
     by_hand = client.get("/api/search?concept=culvert&sort=manual").json()["results"]
     assert [it["title"] for it in by_hand] == ["Survey", "Sizing", "Culverts", "Costs"]
