@@ -27,6 +27,7 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.scheme == "https"
 INSTALLED_APPS = [
     "portal",  # first, so that its commands take the place of others of the same name
     "search",
+    "records",
     "tagging",
     "ontology",
     "manuals",
@@ -103,6 +104,9 @@ JOBS = {
     "embed": "search.meaning.embedding.run_embedding",
     "lexicon": "search.suggesting.lexicon.run_lexicon",
     "score_tests": "search.usage.test_searches.run_scoring",
+    "import_labels": "tagging.labels.run_import",
+    "train": "tagging.training.run_training",
+    "learn": "tagging.training.run_training_if_due",
     "pipeline": "portal.pipeline.advance",
 }
 
@@ -111,6 +115,7 @@ STANDING_JOBS = {
     "pipeline": ("Tagging and indexing", 10),
     "lexicon": ("Collecting words", -2),
     "score_tests": ("Scoring the test searches", -3),
+    "learn": ("Learning from decisions", -4),
     "embed": ("Computing meanings", -5),
 }
 MODEL_FOLDER = Path(env.str("MILEPOST_MODEL", "") or HOME / "model")
