@@ -63,7 +63,31 @@ def retrieval(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, A
         yield {"docs": [ids[hit.key] for hit in results.hits]}
 
 
-JOBS = {"retrieval": retrieval}
+def learn_from(folder: Path, training: list[Path]) -> None:
+    from django.core.management import call_command
+
+    call_command("import_ontology", next(folder.glob("vocab.*")), stdout=io.StringIO())
+    for path in training:
+        call_command("import_labels", path, stdout=io.StringIO())
+    if training:
+        call_command("train", stdout=io.StringIO())
+
+
+def subjects_of(documents: list[dict[str, Any]]) -> list[list[str]]:
+    from ontology.revisions import current_graph
+    from tagging.automatic import suggest
+    from tagging.methods.learning.examples import Text
+
+    nodes, texts = current_graph().nodes, [Text(row.get("title", ""), row["text"]) for row in documents]
+    return [[nodes[it.concept].term.iri for it in findings] for findings in suggest(texts)]
+
+
+def indexing(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    learn_from(folder, [*folder.glob("train.*"), *folder.glob("valid.*")])
+    return ({"subjects": subjects} for subjects in subjects_of(rows(folder / "test.jsonl.gz")))
+
+
+JOBS = {"indexing": indexing, "retrieval": retrieval}
 
 
 def main() -> None:
