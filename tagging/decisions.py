@@ -16,6 +16,7 @@ from ontology.graph import Graph
 from ontology.models import Concept
 from ontology.revisions import current_graph
 from tagging.models import Batch, Decision, Flag
+from tagging.resolving import LEVELS
 
 Verdict = Decision.Verdict
 
@@ -42,7 +43,7 @@ def decide(choices: Iterable[Choice], user: User | None, name: str = "", summary
     }
     fields = ["key_id", "concept_id", "for_chapter", "verdict", "batch_id"]
     insert_rows(Decision, fields, ((*subject, verdict, batch.pk) for subject, verdict in rows.items()))
-    settled = {(key, concept) for (key, concept, _), verdict in rows.items() if verdict != Verdict.WITHDRAWN}
+    settled = {(key, concept) for (key, concept, _), verdict in rows.items() if verdict in LEVELS}
     flags = open_flags().filter(Exists(batch.decisions.filter(key=OuterRef("key")))).values_list("pk", "key", "concept")
     answered = [pk for pk, key, concept in flags if (key, graph.in_use(concept)) in settled]
     Flag.objects.filter(pk__in=among(answered)).update(answer=batch)

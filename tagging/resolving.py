@@ -37,7 +37,8 @@ def ruling(path: Sequence[str], standing: Standing, graph: Graph) -> dict[int, D
     """By concept, for the section at the end of a path of keys. One on a deprecated concept holds for its successor."""
     chapters = (it for key in path for it in standing.get(key, ()) if it.for_chapter)
     own = (it for it in standing.get(path[-1], ()) if not it.for_chapter)
-    return {concept: it for it in (*chapters, *own) if (concept := graph.in_use(it.concept_id)) is not None}
+    nearest = {concept: it for it in (*chapters, *own) if (concept := graph.in_use(it.concept_id)) is not None}
+    return {concept: it for concept, it in nearest.items() if it.verdict in LEVELS}  # an exception rules nothing
 
 
 def resolve(found: Levels, ruled: dict[int, Decision]) -> Levels:

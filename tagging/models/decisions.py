@@ -28,6 +28,7 @@ class Decision(models.Model):
         MENTIONS = "mentions", "mentions it"
         NO = "no", "rejected"
         WITHDRAWN = "withdrawn", "withdrawn"
+        EXCEPTION = "exception", "an exception"  # to what was decided for a chapter above: the methods decide here
 
     key = models.ForeignKey(Key, models.PROTECT, related_name="decisions")
     concept = models.ForeignKey(Concept, models.PROTECT, related_name="decisions")
@@ -39,7 +40,7 @@ class Decision(models.Model):
         default_permissions = ("add",)
 
     def __str__(self) -> str:
-        what = "the rejection of" if self.verdict == self.Verdict.NO else "the tag"
+        what = {"no": "the rejection of", "exception": "the exception from"}.get(self.verdict, "the tag")
         return f"{what} “{self.concept}”{' for its subsections too' * self.for_chapter}, by {self.batch.who}"
 
 
