@@ -97,6 +97,7 @@ JOB_SENDER = "portal.celery.send"
 JOBS = {
     "import_manual": "manuals.importing.run_import",
     "import_ontology": "ontology.importing.run_import",
+    "import_register": "records.registers.run_import",
     "reason": "ontology.reasoning.run_reasoner",
     "find_terms": "ontology.discovering.run_term_search",
     "find_clusters": "ontology.discovering.run_clustering",
@@ -126,6 +127,8 @@ KEY_ATTACHMENTS = [
     "search.usage.best_answers.pins_on",
     "search.usage.test_searches.expectations_of",
 ]
+# Each is called with a register whose rows have changed, or that is about to be deleted, in that transaction.
+REGISTER_CHANGED: list[str] = []
 
 MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
