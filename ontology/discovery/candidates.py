@@ -19,6 +19,7 @@ MOST_PHRASES = 1000  # further down, few are terms
 MOST_DEFINED = 5000  # acronyms, and glossary terms
 PASSAGES = 3
 PASSAGES_TRIED = 5
+LONGEST_INITIALS = 4  # letters: "US DOT" keeps its capitals, and a heading does not
 TELLING_CONTEXT = 60  # characters; “Thus, the travel time is:” shows little
 
 
@@ -127,6 +128,8 @@ def _label(find: Find, starts: Numbers, length: int, tokens: Tokens) -> str:
         # One that is defined keeps its wording, though not a plural that has a singular.
         is_alike = label.casefold().startswith(usual.casefold().removesuffix("y"))
         label = usual if is_alike or find.origin == Origin.PHRASE else label
+        if label.isupper() and all(len(it) <= LONGEST_INITIALS for it in words(label)):
+            return label
     if label.isupper() and not is_acronym(label):
         label = label.lower()
     return label[0].upper() + label[1:] if words(label)[0].islower() else label

@@ -38,13 +38,13 @@ APPARATUS = MONTHS | _words("""
     org page paragraph pdf pp rev subsection vol www""")
 # They may start a term, as in "value engineering", but a phrase that ends with one is seldom more than its other words.
 VAGUE_NOUNS = _words("""
-    activity amount application approach aspect assumption background basis case change characteristic comparison
-    compliance component concept concern conclusion condition consideration data definition description detail
-    difference discussion document documentation effect element estimate fact factor feature form format general
-    goal guidance guideline information introduction issue item kind limitation list location manual material matter
-    need note objective option order overview part place portion problem procedure process product purpose range
-    reason remark requirement responsibility result scope set shape situation size solution step summary table term
-    thing type use user value variety way work""")
+    activity amount application approach argument aspect assumption background basis case change characteristic
+    comparison compliance component concept concern conclusion condition consideration data definition description
+    detail difference discussion document documentation effect element estimate fact factor feature form format
+    general goal guidance guideline information introduction issue item kind limitation list location manual
+    material matter need note objective option order overview part place portion problem procedure process product
+    purpose question range reason remark requirement responsibility result revision scope set shape situation size
+    solution step summary support table task template term thing type use user value variety way work""")
 # A phrase that starts with one of these is mostly a description: "small watershed", "total volume".
 VAGUE_MODIFIERS = _words("""
     adjacent average basic big downstream final general great individual initial large little main maximum minimum

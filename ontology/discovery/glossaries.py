@@ -53,7 +53,7 @@ def entries_in(source: Source, parent_title: str) -> list[Entry]:
     entries = [entry for pair in _pairs(root) if (entry := _entry(source.id, *pair))]
     is_most = 2 * sum(len(it.term) + len(it.definition) for it in entries) > len(source.text)
     if is_named:
-        return [] if _are_keywords(entries) else entries
+        return [] if _are_keywords(entries) or _are_arguments(entries, source.title) else entries
     return entries if is_most and ((is_below and len(entries) > 2) or _are_in_order(entries)) else []
 
 
@@ -151,6 +151,12 @@ def _entry(section: int, term: str, definition: str) -> Entry | None:
 def _are_keywords(entries: Sequence[Entry]) -> bool:
     """A program's manual defines its commands under "Definitions": in capitals, each the subject of a sentence."""
     return 2 * sum(it.term.isupper() and it.definition.startswith(it.term) for it in entries) > len(entries) / 2
+
+
+def _are_arguments(entries: Sequence[Entry], title: str) -> bool:
+    """Those of a command are in lower case, and in the order in which it takes them."""
+    is_lower = 2 * sum(it.term[0].islower() for it in entries) >= len(entries)
+    return is_lower and title.casefold() == "definitions" and not _are_in_order(entries)
 
 
 def _are_in_order(entries: Sequence[Entry]) -> bool:

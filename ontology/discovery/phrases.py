@@ -73,6 +73,9 @@ def _roles(tokens: Tokens) -> _Roles:
     verb = (as_verb > np.maximum(_by_form(tokens, np.roll(article, 1)), 0.15 * tokens.form_counts))[tokens.forms]
     adverb = tokens.where(lambda it: it.endswith("ly") and not it.endswith(("ply", "mbly", "maly", "ully")))
     participle = tokens.where(lambda it: len(it) > 4 and it.endswith("ed") and not it.endswith(("eed", "shed", "bed")))
+    # After a singular noun a verb would have an ending, so the "use" of "land use" is a noun.
+    bare = content & ~participle & tokens.where(lambda it: base_form(it) == it.lower() and not it.endswith("ing"))
+    verb &= ~(bare & np.roll(bare & ~verb & ~adverb, 1) & ~np.roll(article, -1))
     edge = function | among(_PUNCTUATION) | ((verb | adverb | participle) & ~joined)
     ends_phrase = _by_form(tokens, np.roll(edge, -1)) >= HEAD_SHARE * tokens.form_counts
     return _Roles(

@@ -22,7 +22,7 @@ _HYPHENS = "-‐‑"
 # A word keeps the hyphen that follows it. Each other mark, line break and tab is a token, so no phrase runs over one.
 _TOKEN = re.compile(rf"(?:{WORD.pattern[1:-1]})[{_HYPHENS}]?|[\S\n\t]")
 _MARGIN = 8  # line breaks after the last section, so that looking ahead needs no check
-PLAIN_SHARE = 0.1  # of its mentions, for a term to be named in lower case, or without a hyphen
+PLAIN_SHARE = 0.1  # of its mentions, for a term to be named in lower case, in the singular, or without a hyphen
 SPELLINGS_COMPARED = 200
 MOST_SECTIONS = 20_000  # of more, a random sample has the same subjects and the same frequent phrases
 
@@ -126,9 +126,10 @@ class Tokens:
     def usual_spelling(self, starts: Numbers, length: int) -> str:
         """As running text has it: in the singular and in lower case, unless it is hardly ever written so."""
         seen = Counter(self.text_at(it, length) for it in starts[:: len(starts) // SPELLINGS_COMPARED + 1])
-        for is_plain, share in ((_is_singular, 0), (_is_in_lower_case, PLAIN_SHARE), (_is_no_adjective, PLAIN_SHARE)):
+        for is_plain in (_is_in_lower_case, _is_singular, _is_no_adjective):
             plain = Counter({text: times for text, times in seen.items() if is_plain(text)})
-            seen = plain if plain.total() > share * seen.total() else seen
+            is_common_noun = is_plain is _is_singular and all(map(_is_in_lower_case, seen))  # which one use shows
+            seen = plain if plain.total() > (0 if is_common_noun else PLAIN_SHARE * seen.total()) else seen
         return seen.most_common(1)[0][0]
 
     def passage(self, start: int, length: int) -> Passage:

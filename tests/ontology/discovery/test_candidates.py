@@ -24,6 +24,16 @@ def test_plurals_hyphens_and_closed_compounds_are_counted_as_one_term():
     assert found["Toe wall"].passages[0] == (1, "In the ", "Toe Walls", ", or the toe-wall.")
 
 
+def test_a_term_may_end_with_a_word_that_is_mostly_a_verb():
+    text = "You shall use a map. You may use the table. Find the consumptive use of crop {}."
+    assert "Consumptive use" in finds(*map(text.format, range(4)))
+
+
+def test_a_slip_does_not_make_a_name_singular():
+    texts = [f"It is {n} miles across the United States." for n in range(12)]
+    assert "United States" in finds(*texts, "It is in the United State.")
+
+
 def test_an_acronym_is_counted_with_its_capitals_and_in_the_manuals_that_give_it_that_meaning():
     texts = "Low impact development (LID) has no lid.", "Use LID.", "A local improvement district (LID)."
     found = finds(*texts, manuals=[1, 1, 2])

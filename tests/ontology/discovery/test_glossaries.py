@@ -53,3 +53,8 @@ def test_headings_below_a_glossary_are_terms_if_they_are_in_order(titles, is_glo
     library = sift([Source(1, 1, None, "Glossary", ""), *below])
     assert [it.term for it in library.entries] == titles * is_glossary
     assert [it.title for it in library.content] == titles * (not is_glossary)
+
+
+def test_the_arguments_of_a_programs_command_are_no_terms():
+    html = "<p><em>name</em>: the name of a species</p><p><em>linkID</em>: the label of a link</p>"
+    assert entries(html, "Definitions") == []
