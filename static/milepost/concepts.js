@@ -33,4 +33,12 @@ document.addEventListener("keydown", (event) => {
   else addRow("label");
 });
 
+// An earlier preview must not pass for that of the form as it is now.
+for (const failure of ["htmx:responseError", "htmx:sendError"]) {
+  document.addEventListener(failure, ({ detail }) => {
+    if (detail.target.id !== "preview") return;
+    detail.target.innerHTML = '<p class="note">The preview could not be loaded. Your next change tries again.</p>';
+  });
+}
+
 showButtons();

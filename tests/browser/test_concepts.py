@@ -26,6 +26,15 @@ def test_an_expert_adds_a_concept_with_two_parents_and_tries_it_first(open_page)
     assert faults(page) == []
 
 
+def test_the_editor_opens_with_passages_and_says_when_a_preview_fails(open_page):
+    page = open_page(f"{PAGES}?q=culvert", signed_in=True)
+    page.get_by_role("link", name="Culvert", exact=True).first.click()
+    expect(page.locator("#preview mark").first).to_contain_text("ulvert", ignore_case=True)
+    page.route("**/change/", lambda route: route.abort())
+    page.get_by_label("Definition").fill("A pipe.")
+    expect(page.locator("#preview")).to_contain_text("could not be loaded")
+
+
 def test_axe_finds_nothing_on_the_other_concept_pages(open_page):
     page = open_page(PAGES, signed_in=True)
     for path in ("try/", "shared/", "meanings/?label=culvert", "1/merge/", "1/delete/"):

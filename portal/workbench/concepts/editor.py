@@ -21,7 +21,7 @@ from ontology.planning import Conflict
 from ontology.revisions import current_graph
 from ontology.terms import FIRST_FACET, Term
 from portal.workbench.concepts.forms import ConceptForm
-from portal.workbench.concepts.previewing import after_saving, preview, template_for, wants_saving
+from portal.workbench.concepts.previewing import after_saving, present_tags, preview, template_for, wants_saving
 from portal.workbench.concepts.trying import TrialForm, trial_of
 
 
@@ -55,9 +55,11 @@ def edit_concept(
     elif shown != present and shown.label:
         context |= preview([Edit(present, shown)], request)
 
-    if trial.is_valid() and trial.cleaned_data["text"] and "plan" in context:
-        after = context["plan"].after
-        context["trial"] = trial_of(trial, after, after.by_iri[shown.iri])
+    if trial.is_valid() and (planned := context.get("plan")):
+        if trial.cleaned_data["text"]:
+            context["trial"] = trial_of(trial, planned.after, planned.after.by_iri[shown.iri])
+        elif present and not planned.edits:
+            context |= present_tags(present, request)
     context |= {
         "title": node.label if node else "Add a concept",
         "node": node,

@@ -1,6 +1,7 @@
 """What the pages that change concepts share: the pane with the effect, and saving."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -14,6 +15,7 @@ from ontology.edits import Edit, differences
 from ontology.models import Change
 from ontology.planning import plan
 from ontology.revisions import current_graph
+from ontology.terms import Term
 from portal.workbench.effect import QUICK, THOROUGH, effect_of
 from search.backends.base import SearchUnavailable
 
@@ -51,6 +53,13 @@ def preview(edits: Sequence[Edit], request: HttpRequest, own: int = 1) -> dict[s
         return context | {"effect": effect_of(planned, request.user, effort) if planned.edits else None}
     except SearchUnavailable:
         return context | {"problems": ["Search is not answering, so the effect cannot be shown. You can still save."]}
+
+
+def present_tags(term: Term, request: HttpRequest) -> dict[str, Any]:
+    """Where it is applied automatically now, which is what it would lose if it no longer were."""
+    effect = preview([Edit(term, replace(term, automatic=False))], request).get("effect")
+    shift = next((it for it in effect.tags if it.is_edited), None) if effect else None
+    return {"present": shift, "is_estimate": effect and effect.is_estimate}
 
 
 def after_saving(request: HttpRequest, change: Change | None, iri: str = "") -> HttpResponse:

@@ -1,5 +1,7 @@
 """Labels that several concepts have, and what a label means in each manual."""
 
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -19,7 +21,7 @@ from ontology.lookup import shared_labels, uses_of
 from ontology.meanings import ALL, NOTHING, meanings_of, setting_meanings
 from ontology.models import Concept
 from ontology.revisions import current_graph
-from ontology.terms import ELSEWHERE, LONGEST_LABEL
+from ontology.terms import ELSEWHERE, LONGEST_LABEL, Settings, Term
 from portal.workbench.concepts.previewing import after_saving, preview, template_for, wants_saving
 from search.backends.base import SearchUnavailable
 from search.results import search
@@ -47,9 +49,10 @@ class MeaningsForm(forms.Form):
         super().__init__(data, label_suffix="", initial={"seen": repr(sorted(self.stored.items()))})
         more = filter(None, map(graph.term, data.getlist("concepts") if data else ()))
         self.uses += [(term, label) for term in more if all(term.iri != it.iri for it, _ in self.uses)]
-        options = [(term.iri, f"{term.label} ({term.facet})") for term, _ in self.uses]
+        names = Counter(term.label for term, _ in self.uses)
+        options = [(it.iri, f"{it.label} ({it.facet})" if names[it.label] > 1 else it.label) for it, _ in self.uses]
         options += [(ALL, "All of these")] * (len(options) > 1) + [(NOTHING, "None: it is not tagged")]
-        self.counts = counts
+        self.label, self.counts = label, counts
         self.places = list(
             dict.fromkeys([ELSEWHERE, *counts, *self.stored, *(data.getlist("chapters") if data else ())])
         )
@@ -59,8 +62,14 @@ class MeaningsForm(forms.Form):
                 label=name_of(place), choices=choices + options, required=False, initial=self.stored.get(place, "")
             )
 
-    def rows(self) -> list[tuple[forms.BoundField, int | None]]:
-        return [(self[f"in {place}"], self.counts.get(place)) for place in [*self.places[1:], ELSEWHERE]]
+    def rows(self) -> Iterator[tuple[forms.BoundField, int | None, str]]:
+        """Each with the search that shows how the place uses the label."""
+        for place in [*self.places[1:], ELSEWHERE]:
+            state = _search_for(self.label).but(filters=(("manual", place),))
+            yield self[f"in {place}"], self.counts.get(place), state.query_string
+
+    def with_context_words(self) -> list[tuple[Term, Settings]]:
+        return [(term, it) for term, text in self.uses if (it := term.settings_of(text)).near or it.not_near]
 
     def clean_seen(self) -> None:
         if self.cleaned_data["seen"] not in ("", self.initial["seen"]):
@@ -93,6 +102,10 @@ def set_meanings(owner: "admin.ModelAdmin[Concept]", request: HttpRequest) -> Ht
 def _by_manual(label: str, request: HttpRequest) -> dict[str, int]:
     """The number of sections that have its words, by the manual's slug."""
     with suppress(SearchUnavailable):
-        found = search(SearchState(f'"{label.replace(chr(34), " ")}"', exact=True), request.user, 0, whole_rail=False)
+        found = search(_search_for(label), request.user, 0, whole_rail=False)
         return {value.slug: value.count for facet in found.facets if facet.id == "manual" for value in facet.values}
     return {}
+
+
+def _search_for(label: str) -> SearchState:
+    return SearchState(f'"{label.replace(chr(34), " ")}"', exact=True)

@@ -181,6 +181,23 @@ def test_a_label_means_one_thing_in_each_manual(site, fill, admin_client):
     assert "Told apart" in admin_client.get(f"{PAGES}shared/").text
 
 
+def test_the_meanings_table_leads_to_each_manuals_uses_and_names_context_words(site, admin_client):
+    add_manual("Culverts", "# 1 One\nAn inlet.")
+    add_concept("Culvert entrance", "inlet", settings={"inlet": Settings(near=("barrel",))})
+    page = admin_client.get(f"{PAGES}meanings/?label=inlet")
+    assert "/search/?q=%22inlet%22&amp;manual=culverts&amp;exact=1" in page.text
+    assert "Wherever it means Culvert entrance, it must also be near one of: barrel." in page.text
+
+
+def test_an_untouched_form_shows_where_the_concept_is_applied(site, fill):
+    slope = add_concept("Slope")
+    add_manual("Roads", "# 1 Hill\nA steep slope.\n# 2 Steel\nUse rebar.")
+    shown = fill(editor(slope))
+    assert "Now applied automatically to 1 section<" in shown.text
+    assert "A steep <mark>slope</mark>." in shown.text
+    assert "Now applied" not in fill(editor(slope), definition="A rise.").text
+
+
 def test_search_obeys_the_settings_of_labels(either_engine):
     add_manual(
         "Roads",
