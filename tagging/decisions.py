@@ -79,7 +79,12 @@ def covered_by(decisions: QuerySet[Decision]) -> set[int]:
     """The items of every edition that the decisions are for."""
     items = set(Item.objects.filter(key__in=decisions.values("key")).values_list("pk", flat=True))
     chapters = Section.objects.filter(item__key__in=decisions.filter(for_chapter=True).values("key"))
-    level: Collection[int] = set(chapters.values_list("pk", flat=True))
+    return items | with_subsections(chapters.values_list("pk", flat=True))
+
+
+def with_subsections(chapters: Iterable[int]) -> set[int]:
+    items = set(chapters)
+    level: Collection[int] = items
     while level := list(Section.objects.filter(parent__in=among(level)).order_by().values_list("pk", flat=True)):
         items.update(level)
     return items
