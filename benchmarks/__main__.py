@@ -5,7 +5,7 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import completeness, discovery, editions, importing, ontologies, searching, tables, workbench
+from benchmarks import bulk, completeness, discovery, editions, importing, ontologies, searching, tables, workbench
 
 PARTS = {
     "import": importing.run,
@@ -16,6 +16,7 @@ PARTS = {
     "ontologies": ontologies.run,
     "workbench": workbench.run,
     "discovery": discovery.run,
+    "bulk": bulk.run,
     "growth": searching.run_growth,
 }
 USUAL = [name for name in PARTS if name != "growth"]  # which takes longer than all the others together
