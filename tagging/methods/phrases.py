@@ -1,9 +1,10 @@
 """Finding the labels of concepts in text, as whole phrases."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from core.text.words import base_form
@@ -98,14 +99,18 @@ class PhraseMatcher:
 
     def occurrences(self, scan: Scan, places: Sequence[str] = ()) -> list[Match]:
         """Each judged by itself, so they may overlap."""
-        firsts = self._root.onward
-        starts = [at for at, form in enumerate(scan.forms) if form in firsts] if firsts else []
-        if scan.closed:
-            starts = sorted({*starts, *(at for at, form in scan.closed.items() if form in firsts)})
+        firsts, closed = self._root.onward, scan.closed
+        starts = [  # many words begin a label in a large ontology, and few are followed by its second
+            at
+            for at, branch, following in zip(count(), map(firsts.get, scan.forms), [*scan.forms[1:], ""])
+            if branch and (branch.endings or following in branch.onward or at + 1 in closed)
+        ]
+        if closed:
+            starts = sorted({*starts, *(at for at, form in closed.items() if form in firsts)})
         return [
             _judged(label, spelling, scan, steps, places)
             for start in starts
-            for branch, steps in _walk(self._root, scan, start, ())
+            for branch, steps in _walk(self._root, scan, start)
             for label, spelling in branch.endings
         ]
 
@@ -120,21 +125,24 @@ def _spellings_of(label: Label) -> list[Spelling]:
 _Steps = tuple[tuple[int, int], ...]  # for each word of a spelling, the range of the text's words that it stands for
 
 
-def _walk(branch: _Branch, scan: Scan, at: int, steps: _Steps) -> Iterator[tuple[_Branch, _Steps]]:
-    for form, after in ((scan.forms[at], at + 1), (scan.closed.get(at), at + 2)):
-        if form and (onward := branch.onward.get(form)):
-            taken = (*steps, (at, after))
-            if onward.endings:
-                yield onward, taken
-            if after < len(scan.forms) and (scan.forms[after] in onward.onward or after in scan.closed):
-                yield from _walk(onward, scan, after, taken)
+def _walk(root: _Branch, scan: Scan, start: int) -> list[tuple[_Branch, _Steps]]:
+    """Every branch that the words from here on lead to."""
+    forms, closed = scan.forms, scan.closed
+    reached: list[tuple[_Branch, _Steps]] = [(root, ())]
+    for branch, steps in reached:
+        if branch.onward and (at := steps[-1][1] if steps else start) < len(forms):
+            if onward := branch.onward.get(forms[at]):
+                reached.append((onward, (*steps, (at, at + 1))))
+            if at in closed and (onward := branch.onward.get(closed[at])):
+                reached.append((onward, (*steps, (at, at + 2))))
+    return reached
 
 
 def _judged(label: Label, spelling: Spelling, scan: Scan, steps: _Steps, places: Sequence[str]) -> Match:
     settings, words = label.settings, (steps[0][0], steps[-1][1])
     start, end = scan.characters(*words)
     objection, depth = _misspelt(spelling, scan.pieces, steps), 0
-    if not objection and _is_shouted_word(spelling, scan.text, start, end):
+    if not objection and spelling.exact == (True,) and _is_shouted(spelling.words[0], scan.text, start, end):
         objection = Objection.SHOUTED
     if not objection and not label.automatic:
         objection = Objection.NOT_AUTOMATIC
@@ -164,8 +172,8 @@ def _same_capitals(written: str, word: str) -> bool:
     return written.removesuffix("s").rstrip("'’") == word.removesuffix("s").rstrip("'’")
 
 
-def _is_shouted_word(spelling: Spelling, text: str, start: int, end: int) -> bool:
-    if spelling.exact != (True,) or not reads_like_a_word(spelling.words[0]):
+def _is_shouted(acronym: str, text: str, start: int, end: int) -> bool:
+    if not reads_like_a_word(acronym):
         return False
     before = re.split(r"[\n\t]", text[max(0, start - _LINE_CONTEXT) : start])[-1]
     after = re.split(r"[\n\t]", text[end : end + _LINE_CONTEXT])[0]
@@ -192,6 +200,8 @@ def _out_of_context(settings: Settings, scan: Scan, words: tuple[int, int]) -> O
 
 def _settle_overlaps(matches: list[Match]) -> None:
     """Two of one length may overlap: "box culvert outlet" names both a box culvert and a culvert outlet."""
+    if all(one.words[1] <= following.words[0] for one, following in pairwise(matches)):
+        return
     taken: dict[int, int] = {}  # a word, and the length of the longest match that has it
     closest: dict[tuple[int, int], tuple[int, bool, bool]] = {}
     for match in sorted(matches, key=lambda it: (it.words[1] - it.words[0], it.closeness), reverse=True):

@@ -24,20 +24,22 @@ _REST_OF_NAME = re.compile(
 def prominences(matches: dict[int, list[Match]], both: str, title_length: int) -> dict[int, float]:
     """From 0 to 1, and a half where there is just enough. `both` is the title, a line break and the text."""
     length = len(both) - title_length
-    in_title = {concept: _title_weight(its[0], both, title_length) for concept, its in matches.items()}
+    titled = [its[0] for its in matches.values() if its[0].start < title_length]
+    in_title = {first.concept: _title_weight(first, both, title_length) for first in titled}
     in_text = {concept: _text_weight(its, both, title_length, length) for concept, its in matches.items()}
     most, is_titled = max(in_text.values(), default=0), max(in_title.values(), default=0) >= 1
     scale, scores = sqrt(max(1, length / SHORT_TEXT)), {}
     for concept, weight in in_text.items():
         weight *= sqrt(weight / most) / scale if weight else 0  # less, beside a concept that has more
-        weight = in_title[concept] + (TITLED_OTHERWISE * weight if is_titled and not in_title[concept] else weight)
+        if concept in in_title:
+            weight += in_title[concept]
+        elif is_titled:
+            weight *= TITLED_OTHERWISE
         scores[concept] = max(0.001, round(weight / (weight + 1), 3))
     return scores
 
 
 def _title_weight(first: Match, both: str, title_length: int) -> float:
-    if first.start >= title_length:
-        return 0
     fit = min(1, (first.end - first.start + REST_OF_TITLE) / title_length)
     return IN_TITLE * fit**2 * (IN_A_NAME if _REST_OF_NAME.match(both, first.end) else 1)
 
