@@ -25,6 +25,10 @@ _ONE = rf"(?:{_DIGITS}|(?:[IVX]+|[A-Z])\b(?!['’])){_PARTS}*"
 _TOKENS = {
     "kind": re.compile(rf"(?i:{_KIND})(?!{_LETTER})\.?|§§?"),
     "edition": re.compile(r"\((?P<year>(?:19|20)\d\d)(?: ed(?:ition|\.)?)?\)|(?P<named>\w+) (?i:edition|ed\.)"),
+    # A publication that goes by its number: "23 CFR", or "TR-55", "HDS 5" and "M 22-01" before a chapter.
+    "code": re.compile(
+        r"\d+ (?:CFR|USC|C\.F\.R\.|U\.S\.C\.)|(?:[A-Z]{2,5}[- ]\d+|[A-Z] \d+-[\d.]+)(?=,? (?i:ch|sec|app|§))"
+    ),
     "number": re.compile(rf"(?:{_ONE}|{_PARTS}+)(?:-(?:{_ONE}|{_PARTS}+))*(?!\w)"),
     "remark": re.compile(r"\([^()]*\)|\[[^\[\]]*\]|“[^”]*”|\"[^\"]*\""),
     "through": re.compile(r"(?i:through|thru|to)\b|-"),
@@ -38,7 +42,10 @@ _BREAK = re.compile(r"[;\n\r|•·](?![^()\n]*\))")
 _BULLET = re.compile(r"^(?:[-*] ?(?=\D)|\d{1,2}[.)] (?=[A-Za-z]))")
 _NOTHING = re.compile(r"(?i:n/?a|none|tbd|tba|not applicable)?\W*")
 _EXCEPT = re.compile(r"(?i)\b(?:except|excluding|but not|other than|et seq|ff|onwards?)\b")
-_PUBLICATION = re.compile(r"(?i:\b(?:manual|guide(?:lines?)?|handbook|specifications?|specs|code|act))$|^[A-Z]{2,}\b")
+_PUBLICATION = re.compile(
+    r"(?i:\b(?:manual|guide(?:lines?)?|handbook|specifications?|specs|code|act))$|^(?:\d+ )?[A-Z][A-Z.]+\b"
+)
+_JOINED = (["word", "of", "word"], ["word", "through", "word"], ["word", "through", "name"])  # "Right of Way Manual"
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _DASHES = str.maketrans("‐‑‒–—−", "------")
 
@@ -95,7 +102,7 @@ class Parser:
             text = _BULLET.sub("", " ".join(part.split()))
             if _NOTHING.fullmatch(text):
                 continue
-            found = _citations(_named(list(self._tokens(text))), source)
+            found = _citations(_named(list(self._tokens(_EXCEPT.split(text)[0]))), source)
             if cited and found and _is_whole(cited[-1]) and found[0].source == cited[-1].source and found[0].number:
                 cited.pop()  # a name on a line of its own, above its chapters
             source = Cited(found[-1].manual, found[-1].edition) if found else source
@@ -151,8 +158,12 @@ def _named(tokens: list[_Token]) -> list[_Token]:
                 token.type = "edition"
         if token.type == "kind" and rest[:1] != ["number"] and rest[:1] != ["filler"]:
             token.type = "word"  # "Water Table"
+        if token.type == "code":
+            token.type = "number" if last.type == "kind" else "word"
         if last.type == "word" and token.type in ("word", "name"):  # "Bridge Design Manual" is no "Design Manual"
             last.text += f" {token.text}"
+        elif [it.type for it in (*joined[-2:], token)] in _JOINED:
+            joined[-2:] = [_Token("word", f"{joined[-2].text} {last.text} {token.text}")]
         elif last.type == token.type == "name":
             continue  # its title, and then its short name
         elif token.type != "filler":
@@ -164,9 +175,7 @@ def _named(tokens: list[_Token]) -> list[_Token]:
             named.append(token)
         elif before == "name" and (after in ("kind", "number") or _PUBLICATION.search(token.text)):
             named[-1].text += f" {token.text}"  # "Design Manual Supplement 3"
-        elif len(named) > 1 and named[-2].type in ("title", "unknown") and before in ("of", "through"):
-            named[-2:] = [_Token(named[-2].type, f"{named[-2].text} {named[-1].text} {token.text}")]
-        elif not named or after in ("kind", "number") or _PUBLICATION.search(token.text):
+        elif (not named and after != "of") or after in ("kind", "number") or _PUBLICATION.search(token.text):
             named.append(_Token("unknown", token.text))
         elif len(named) > 1 and named[-2].type in ("title", "unknown") and before == "and":
             named[-2:] = [_Token(named[-2].type, f"{named[-2].text} {named[-1].text} {token.text}")]
@@ -181,20 +190,20 @@ def _citations(tokens: list[_Token], source: Cited) -> list[Cited]:
     cited: list[Cited] = []
     pattern, own = source, 0  # for the next number; and where the citations start that no name here has claimed
     has_name, edition = False, ""
+    order = [it.type for it in tokens if it.type in ("name", "number")]
+    names_follow = order[:1] + order[-1:] == ["number", "name"]  # "Chapter 2, Design Manual"
     for at, token in enumerate(tokens):
         before = [it.type for it in tokens[max(0, at - 2) : at] if it.type != "edition"]
         previous, last = before[-1] if before else "", cited[-1] if cited else None
         if token.type == "name":
             pattern, edition = Cited(token.text, edition), ""
-            rest = {it.type for it in tokens[at + 1 :]}
-            follows = previous == "of" or (not has_name and not rest & {"number", "title"})
+            follows = previous == "of" or (names_follow and previous != "and")
             if cited[own:] and follows:  # "Chapter 6 of the Hydraulics Manual"
                 cited[own:] = [replace(it, manual=pattern.manual, edition=pattern.edition) for it in cited[own:]]
                 own = len(cited)
             else:
                 cited.append(pattern)
-                own = len(cited) - 1
-            has_name = True
+                own, has_name = len(cited) - 1, True
         elif token.type == "edition":
             if [it.type for it in tokens[at + 1 : at + 2]] == ["name"]:
                 edition = token.text
