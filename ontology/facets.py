@@ -20,7 +20,16 @@ MOST_NAMED = 5  # concepts in a message
 
 def fingerprint(facet: Facet) -> str:
     """Of what a form can change, to tell whether someone else has."""
-    return f"{facet.wider_id}/{facet.name}"
+    return f"{facet.wider_id}/{facet.owner_id}/{facet.name}"
+
+
+def may_own(user: User) -> bool:
+    """An owner works through the review queue, in the admin."""
+    return user.is_staff and user.has_perm("tagging.add_decision")
+
+
+def owned_by(user: User) -> list[int]:
+    return list(user.facets.values_list("pk", flat=True)) if may_own(user) else []
 
 
 def save_facet(facet: Facet, user: User | None, seen: str = "") -> None:
@@ -48,7 +57,10 @@ def check_facet(facet: Facet, seen: str = "") -> None:
         raise Refusal("This facet, or the one that it is to be part of, has been deleted meanwhile.")
     if seen and facet.pk and seen != fingerprint(stored := Facet.objects.get(pk=facet.pk)):
         place = f"part of “{stored.wider}”" if stored.wider else "part of no other"
+        place += f". Its owner is {stored.owner}" * bool(stored.owner)
         raise Conflict(f"Someone has changed this facet since you opened it. It is now “{stored}”, and {place}.")
+    if facet.owner and not may_own(facet.owner) and not facet.owner.facets.filter(pk=facet.pk).exists():
+        raise Refusal(f"To own a facet, {facet.owner} needs staff status and the permission “Can add decision”.")
     if any(name.casefold() == facet.name.casefold() and pk != facet.pk for pk, name in graph.facets.items()):
         raise Refusal(f"There is a facet called “{facet.name}” already.")
     path, wider = [facet.name], facet.wider_id
@@ -132,11 +144,15 @@ def _rename_in_changes(old: str, new: str) -> None:
 def _summary(stored: Facet | None, facet: Facet) -> str:
     if stored is None:
         return f"Added the facet “{facet}”"
+    if (stored.wider_id, stored.name) == (facet.wider_id, facet.name):
+        return f"Made {facet.owner or 'nobody'} the owner of the facet “{facet}”"
+    owning = f", and made {facet.owner or 'nobody'} its owner" * (stored.owner_id != facet.owner_id)
     if stored.wider_id == facet.wider_id:
-        return f"Renamed the facet “{stored}” to “{facet}”"
-    renaming = f", and renamed it “{facet}”" * (stored.name != facet.name)
-    return f"Moved the facet “{stored}” {'into' if facet.wider else 'out of'} “{facet.wider or stored.wider}”{renaming}"
+        return f"Renamed the facet “{stored}” to “{facet}”{owning}"
+    further = f", and renamed it “{facet}”" * (stored.name != facet.name) + owning
+    return f"Moved the facet “{stored}” {'into' if facet.wider else 'out of'} “{facet.wider or stored.wider}”{further}"
 
 
 def _described(facet: Facet) -> dict[str, object]:
-    return {"name": facet.name, "position": facet.position, "part of": facet.wider and facet.wider.name}
+    owner = {"owner": facet.owner.get_username()} if facet.owner else {}
+    return {"name": facet.name, "position": facet.position, "part of": facet.wider and facet.wider.name, **owner}

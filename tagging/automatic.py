@@ -1,18 +1,21 @@
 """Working out the tags of items, and storing them."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from core.models import Item
 from core.pending import lock_items
 from core.queries import among, insert_rows
 from manuals.places import places_of
 from ontology.graph import Graph
+from ontology.revisions import current_graph
 from tagging.methods.evidence import Finding
+from tagging.methods.learning.examples import Text
 from tagging.methods.levels import level_of
 from tagging.methods.tagger import Tagger
 from tagging.models import Tag
 from tagging.thresholds import thresholds
+from tagging.trained import current_model, predictor_for
 
 _latest = Tagger()
 
@@ -31,11 +34,18 @@ def texts_of(item_ids: Collection[int], with_places: bool) -> Iterator[tuple[int
         yield item, title, text, places.get(item, [])
 
 
+def suggest(texts: Iterable[Text], graph: Graph | None = None) -> list[list[Finding]]:
+    """What all the methods find in each text, the best first. `graph` may be one that is not stored."""
+    tagger = tagger_for(graph := graph or current_graph())
+    if model := current_model():
+        return list(predictor_for(model, graph, tagger).suggest(texts))
+    return [sorted(tagger.find(*text), key=lambda it: -it.score) for text in texts]
+
+
 def find_tags(item_ids: Collection[int], graph: Graph) -> dict[int, list[Finding]]:
-    tagger = tagger_for(graph)
-    return {
-        item: tagger.find(title, text, places) for item, title, text, places in texts_of(item_ids, tagger.needs_places)
-    }
+    stored = texts_of(item_ids, tagger_for(graph).needs_places)
+    texts = {item: Text(title, text, places) for item, title, text, places in stored}
+    return dict(zip(texts, suggest(texts.values(), graph), strict=True))
 
 
 def store_tags(findings: dict[int, list[Finding]]) -> None:

@@ -6,7 +6,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
@@ -28,7 +30,7 @@ class FacetForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Facet
-        fields = ["name", "wider", "seen"]
+        fields = ["name", "wider", "owner", "seen"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -41,7 +43,7 @@ class FacetForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         if self.errors:
             return
-        wanted = Facet(pk=self.instance.pk, name=self.cleaned_data["name"], wider=self.cleaned_data["wider"])
+        wanted = Facet(pk=self.instance.pk, **{it: self.cleaned_data[it] for it in ("name", "wider", "owner")})
         try:
             check_facet(wanted, self.cleaned_data["seen"])
         except Conflict as conflict:
@@ -56,12 +58,14 @@ class Row:
     id: int
     name: str
     concepts: int
+    owner: str | None
     nested: list["Row"] = field(default_factory=list)
 
 
 def _rows(graph: Graph) -> list[Row]:
     counts = Counter(node.facet for node in graph.nodes.values())
-    rows = {pk: Row(pk, name, counts[pk]) for pk, name in graph.facets.items()}
+    owners = dict(Facet.objects.values_list("pk", "owner__username"))
+    rows = {pk: Row(pk, name, counts[pk], owners.get(pk)) for pk, name in graph.facets.items()}
     for pk in filter(graph.wider.__contains__, rows):
         rows[graph.wider[pk]].nested.append(rows[pk])
     return [row for row in rows.values() if row.id not in graph.wider]
@@ -72,11 +76,15 @@ class FacetAdmin(WithHistory):
     form = FacetForm
 
     def get_fields(self, request: HttpRequest, obj: Facet | None = None) -> Any:
-        return ["name", "wider"] if obj and not self.has_change_permission(request, obj) else FacetForm.Meta.fields
+        is_read_only = obj and not self.has_change_permission(request, obj)
+        return ["name", "wider", "owner"] if is_read_only else FacetForm.Meta.fields
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "wider":  # without the admin's buttons for editing that facet in a pop-up
             return db_field.formfield(empty_label="No other facet", queryset=Facet.objects.order_by("name"))
+        if db_field.name == "owner":
+            staff = User.objects.filter(Q(is_staff=True, is_active=True) | Q(facets__isnull=False))
+            return db_field.formfield(empty_label="Nobody", queryset=staff.distinct().order_by("username"))
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Facet, form: FacetForm, change: bool) -> None:

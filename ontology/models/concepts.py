@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
@@ -17,6 +18,14 @@ class Facet(models.Model):
         related_name="nested",
         verbose_name="part of",
         help_text="A wider facet, such as Agency topic. Those in it stand together in the rail, under its name.",
+    )
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="facets",
+        help_text="Who answers for its tags, and sees its review queue and figures on signing in.",
     )
 
     class Meta:

@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
+from django.contrib.auth.views import LogoutView, PasswordChangeView
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.paginator import Paginator
 from django.db.models import Count
@@ -21,6 +21,7 @@ from django.views.decorators.http import require_POST, require_safe
 from core.admin import signed_in
 from core.errors import Refusal
 from ontology.suggesting import suggestions_of
+from portal.pages.signing_in import SignIn
 from search.models.usage import Bookmark, SavedSearch
 from search.state import SearchState
 from search.usage import saving
@@ -97,9 +98,7 @@ def remove_bookmark(user: User, form: QueryDict, key: str) -> str:
 
 urlpatterns = [
     path("account/", account, name="account"),
-    path(
-        "account/sign-in/", LoginView.as_view(template_name="account/sign_in.html", next_page="account"), name="sign_in"
-    ),
+    path("account/sign-in/", SignIn.as_view(), name="sign_in"),
     path("account/sign-out/", LogoutView.as_view(next_page="home"), name="sign_out"),
     path("account/password/", ChangePassword.as_view(), name="change_password"),
     path("account/searches/", save_search, name="save_search"),

@@ -1,0 +1,3 @@
+from tagging.admin import learning, quality
+
+__all__ = ["learning", "quality"]
