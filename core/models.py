@@ -13,6 +13,7 @@ class Collection(models.Model):
         SUPERSEDED = "superseded"
 
     status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
+    needs_sign_in = models.BooleanField(default=False)
 
     class Meta:
         default_permissions = ()

@@ -1,6 +1,6 @@
 """Who may see what. Every query, count, page and file goes through `visible_to`."""
 
-from collections.abc import Hashable
+from enum import Enum, auto
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import QuerySet
@@ -12,12 +12,22 @@ Visitor = User | AnonymousUser
 DRAFT_READERS = ("manuals.add_manual", "manuals.change_manual")  # those who make them
 
 
-def audience_of(user: Visitor) -> Hashable:
+class Audience(Enum):
+    PUBLIC = auto()
+    SIGNED_IN = auto()
+    DRAFT_READERS = auto()
+
+
+def audience_of(user: Visitor) -> Audience:
     """The same for all visitors to whom `visible_to` gives the same."""
-    return user.is_authenticated and any(map(user.has_perm, DRAFT_READERS))
+    if not user.is_authenticated:
+        return Audience.PUBLIC
+    return Audience.DRAFT_READERS if any(map(user.has_perm, DRAFT_READERS)) else Audience.SIGNED_IN
 
 
 def visible_to(user: Visitor) -> QuerySet[Collection]:
-    if audience_of(user):
+    audience = audience_of(user)
+    if audience is Audience.DRAFT_READERS:
         return Collection.objects.all()
-    return Collection.objects.exclude(status=Collection.Status.DRAFT)
+    published = Collection.objects.exclude(status=Collection.Status.DRAFT)
+    return published.filter(needs_sign_in=False) if audience is Audience.PUBLIC else published
