@@ -5,7 +5,18 @@ import os
 import platform
 from pathlib import Path
 
-from benchmarks import bulk, completeness, discovery, editions, importing, ontologies, searching, tables, workbench
+from benchmarks import (
+    bulk,
+    completeness,
+    discovery,
+    editions,
+    importing,
+    learning,
+    ontologies,
+    searching,
+    tables,
+    workbench,
+)
 
 PARTS = {
     "import": importing.run,
@@ -17,6 +28,7 @@ PARTS = {
     "workbench": workbench.run,
     "discovery": discovery.run,
     "bulk": bulk.run,
+    "learning": learning.run,
     "growth": searching.run_growth,
 }
 USUAL = [name for name in PARTS if name != "growth"]  # which takes longer than all the others together

@@ -1,7 +1,7 @@
 """The steps that run inside a generated site. step.py starts them."""
 
-import gc
 import json
+import resource
 import time
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from django.db import connection, transaction
 from haystack import connections
 
-from benchmarks import corpus
+from benchmarks import corpus, predict
 from core import pending
 from core.models import Item, Pending
 from manuals.drafting import Destination
@@ -38,7 +38,6 @@ def grow(sections: str) -> int:
     with connection.cursor() as cursor:
         cursor.execute("PRAGMA synchronous=OFF")  # this step is not timed, and its data can be made again
         cursor.execute("PRAGMA cache_size=-1000000")
-    gc.set_threshold(100_000)
     starts = range(Item.objects.count(), int(sections), corpus.SECTIONS_IN_A_MANUAL)
     for number, start in enumerate(starts, start=Manual.objects.count()):
         document = corpus.manual(number, min(corpus.SECTIONS_IN_A_MANUAL, int(sections) - start))
@@ -55,12 +54,30 @@ def grow(sections: str) -> int:
 def index() -> float:
     """Seconds for the index stage alone to fill an empty index."""
     connections["default"].get_backend().clear()
-    pending.queue(Pending.Stage.INDEX, Item.objects.values_list("pk", flat=True))
+    return _redo(Pending.Stage.INDEX)
+
+
+def retag() -> tuple[float, int]:
+    """Seconds until every section has new tags and is indexed with them, and the most bytes that this took."""
+    return _redo(Pending.Stage.TAG), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+
+
+def _redo(stage: Pending.Stage) -> float:
+    pending.queue(stage, Item.objects.values_list("pk", flat=True))
     started = time.perf_counter()
     pipeline.catch_up()
     seconds = time.perf_counter() - started
     _finish_jobs()
     return seconds
+
+
+def suggesting_rate(path: str) -> float:
+    """Documents in a CPU second, with their evidence, once the ontology and the model are loaded."""
+    documents = predict.rows(Path(path))
+    predict.subjects_of([{"text": "To load the model."}])
+    started = time.process_time()
+    predict.subjects_of(documents)
+    return len(documents) / (time.process_time() - started)
 
 
 def export(path: str) -> None:

@@ -1,6 +1,5 @@
 """The `milepost` command, which is also manage.py."""
 
-import gc
 import io
 import os
 import signal
@@ -12,7 +11,6 @@ _WITHOUT_SET_UP = {"help", "version", "check", "makemigrations", "migrate", "sho
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "portal.settings")
-    gc.set_threshold(100_000)  # or jobs would spend a fifth of their time looking for cycles in the ontology
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # also into a file on Windows, where ³ or “ may have no code
     import django
