@@ -5,14 +5,16 @@ from django.db.models import Max, Q
 
 from core.errors import Refusal
 from core.history import record
+from core.jobs.queue import wake_pipeline
 from ontology.changes import needs_second_expert, submit
 from ontology.checking import check_phrase
 from ontology.edits import Edit, listed
 from ontology.graph import Graph
-from ontology.models import Change, ConceptEdit, Facet
+from ontology.models import Change, ConceptEdit, Facet, PendingConcept
 from ontology.planning import Conflict
 from ontology.revisions import current_graph, revising
 from ontology.storing import BATCH
+from ontology.terms import AppliesTo
 
 DEEPEST_NESTING = 10
 MOST_NAMED = 5  # concepts in a message
@@ -20,7 +22,7 @@ MOST_NAMED = 5  # concepts in a message
 
 def fingerprint(facet: Facet) -> str:
     """Of what a form can change, to tell whether someone else has."""
-    return f"{facet.wider_id}/{facet.owner_id}/{facet.name}"
+    return f"{facet.wider_id}/{facet.owner_id}/{facet.applies_to}/{facet.name}"
 
 
 def may_own(user: User) -> bool:
@@ -47,6 +49,9 @@ def save_facet(facet: Facet, user: User | None, seen: str = "") -> None:
         if stored and stored.name != facet.name:
             facet.concepts.update(revision=revision)  # their terms have its name
             _rename_in_changes(stored.name, facet.name)
+        if stored and stored.applies_to != facet.applies_to and (concept := facet.concepts.first()):
+            PendingConcept.objects.create(concept_id=concept.pk, everywhere=True)
+            wake_pipeline()
         record(user, facet, _summary(stored, facet), stored and _described(stored), _described(facet))
 
 
@@ -144,6 +149,8 @@ def _rename_in_changes(old: str, new: str) -> None:
 def _summary(stored: Facet | None, facet: Facet) -> str:
     if stored is None:
         return f"Added the facet “{facet}”"
+    if stored.applies_to != facet.applies_to:
+        return f"Made the facet “{facet}” apply to {facet.get_applies_to_display().lower()}"
     if (stored.wider_id, stored.name) == (facet.wider_id, facet.name):
         return f"Made {facet.owner or 'nobody'} the owner of the facet “{facet}”"
     owning = f", and made {facet.owner or 'nobody'} its owner" * (stored.owner_id != facet.owner_id)
@@ -155,4 +162,6 @@ def _summary(stored: Facet | None, facet: Facet) -> str:
 
 def _described(facet: Facet) -> dict[str, object]:
     owner = {"owner": facet.owner.get_username()} if facet.owner else {}
-    return {"name": facet.name, "position": facet.position, "part of": facet.wider and facet.wider.name, **owner}
+    scope = {"applies to": facet.applies_to} if facet.applies_to != AppliesTo.MANUALS else {}
+    place = {"position": facet.position, "part of": facet.wider and facet.wider.name}
+    return {"name": facet.name, **place, **scope, **owner}

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from ontology.terms import Term
+from ontology.terms import AppliesTo, Term
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,7 @@ class Graph:
     nodes: dict[int, Node]  # the concepts in use
     deprecated: dict[int, Node] = field(default_factory=dict)
     wider: dict[int, int] = field(default_factory=dict)  # the facet that each is nested in, if any
+    applies_to: dict[int, AppliesTo] = field(default_factory=dict)  # of the facets that are not for manuals alone
     _lineages: dict[int, frozenset[int]] = field(default_factory=dict)
 
     def lineage(self, concept: int) -> frozenset[int]:
@@ -64,7 +65,9 @@ class Graph:
     def with_terms(self, terms: Mapping[str, Term | None]) -> "Graph":
         """As it would be with these, by IRI. None deletes one. New concepts and facets have negative ids."""
         ids = {iri: node.id if (node := self.by_iri.get(iri)) else -at for at, iri in enumerate(terms, 1)}
-        graph = Graph(self.revision, dict(self.facets), dict(self.nodes), dict(self.deprecated), self.wider)
+        graph = Graph(
+            self.revision, dict(self.facets), dict(self.nodes), dict(self.deprecated), self.wider, self.applies_to
+        )
         facets = {name.casefold(): facet for facet, name in self.facets.items()}
         for iri, term in terms.items():
             old = graph.nodes.pop(ids[iri], None) or graph.deprecated.pop(ids[iri], None)
@@ -79,6 +82,38 @@ class Graph:
     def scheme_of(self, facet: int) -> list[str]:
         """The names of the facets that it is nested in, from the widest."""
         return [*self.scheme_of(wider), self.facets[wider]] if (wider := self.wider.get(facet)) else []
+
+    @cached_property
+    def section_facets(self) -> list[int]:
+        return [it for it in self.facets if self.applies_to.get(it) != AppliesTo.RECORDS]
+
+    @cached_property
+    def record_facets(self) -> list[int]:
+        return [it for it in self.facets if it in self.applies_to]
+
+    @cached_property
+    def type_facets(self) -> list[int]:
+        """Those whose concepts are content types."""
+        return [it for it in self.facets if self.applies_to.get(it) == AppliesTo.RECORDS]
+
+    @cached_property
+    def content_types(self) -> dict[int, Node]:
+        facets = set(self.type_facets)
+        return {node.id: node for node in self.nodes.values() if node.facet in facets} if facets else {}
+
+    @cached_property
+    def subjects(self) -> "Graph":
+        """Without the content types."""
+        if not self.type_facets:
+            return self
+        facets = {it: self.facets[it] for it in self.section_facets}
+        nodes = {pk: node for pk, node in self.nodes.items() if node.facet in facets}
+        for node in [it for it in nodes.values() if not self.content_types.keys().isdisjoint(it.parents)]:
+            nodes[node.id] = replace(node, parents=[it for it in node.parents if it in nodes])
+        deprecated = {pk: node for pk, node in self.deprecated.items() if node.facet in facets}
+        wider = {pk: above for pk, above in self.wider.items() if pk in facets and above in facets}
+        applies_to = {pk: it for pk, it in self.applies_to.items() if pk in facets}
+        return Graph(self.revision, facets, nodes, deprecated, wider, applies_to)
 
     @cached_property
     def by_iri(self) -> dict[str, Node]:

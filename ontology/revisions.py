@@ -10,7 +10,7 @@ from django.db import transaction
 from core.queries import Watched, among
 from ontology.graph import Graph, Node
 from ontology.models import Concept, Facet, Revision
-from ontology.terms import Term
+from ontology.terms import AppliesTo, Term
 
 _NUMBER = Watched(lambda: Revision.objects.values_list("number"))
 _loading = threading.Lock()
@@ -40,7 +40,8 @@ def current_graph() -> Graph:
 
 def _loaded(revision: int, earlier: Graph) -> Graph:
     """Only the concepts that have changed since the earlier copy are read."""
-    facets = list(Facet.objects.values_list("pk", "name", "wider"))
+    stored_facets = list(Facet.objects.values_list("pk", "name", "wider", "applies_to"))
+    facets = [it[:3] for it in stored_facets]
     names, known = {pk: name for pk, name, _ in facets}, earlier.nodes | earlier.deprecated
     concepts, nodes = Concept.objects.order_by(), {}
     if known:
@@ -54,7 +55,8 @@ def _loaded(revision: int, earlier: Graph) -> Graph:
         nodes[pk] = Node(pk, slug, facet, [ids[it] for it in term.broader], term, changed)
     deprecated = {pk: nodes.pop(pk) for pk in [pk for pk, node in nodes.items() if node.term.deprecated]}
     wider = {pk: above for pk, _, above in facets if above}
-    return Graph(revision, {pk: names[pk] for pk in _nested(facets, None)}, nodes, deprecated, wider)
+    applies_to = {pk: AppliesTo(it) for pk, _, _, it in stored_facets if it != AppliesTo.MANUALS}
+    return Graph(revision, {pk: names[pk] for pk in _nested(facets, None)}, nodes, deprecated, wider, applies_to)
 
 
 def _nested(facets: list[tuple[int, str, int | None]], wider: int | None) -> Iterator[int]:

@@ -9,6 +9,14 @@ FIRST_FACET = "Topic"  # of an ontology that has none yet
 ELSEWHERE = "*"  # as a place: every one that is not named
 
 
+class AppliesTo(StrEnum):
+    """Of a facet."""
+
+    MANUALS = "manuals"
+    BOTH = "both"
+    RECORDS = "records"  # its concepts are content types, and each record gets one of them
+
+
 class Kind(StrEnum):
     """Of a label other than the preferred one."""
 

@@ -23,6 +23,7 @@ from ontology.planning import Conflict
 from ontology.revisions import current_graph
 
 LIST = "admin:ontology_facet_changelist"
+SETTINGS = ["name", "applies_to", "wider", "owner"]
 
 
 class FacetForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -30,12 +31,17 @@ class FacetForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Facet
-        fields = ["name", "wider", "owner", "seen"]
+        fields = [*SETTINGS, "seen"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if "applies_to" in self.fields:
+            self.fields["applies_to"].required = False
         if self.instance.pk:
             self.initial["seen"] = fingerprint(self.instance)
+
+    def clean_applies_to(self) -> str:
+        return str(self.cleaned_data["applies_to"] or self.instance.applies_to)
 
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
@@ -43,7 +49,7 @@ class FacetForm(forms.ModelForm):  # type: ignore[type-arg]
     def clean(self) -> None:
         if self.errors:
             return
-        wanted = Facet(pk=self.instance.pk, **{it: self.cleaned_data[it] for it in ("name", "wider", "owner")})
+        wanted = Facet(pk=self.instance.pk, **{it: self.cleaned_data[it] for it in SETTINGS})
         try:
             check_facet(wanted, self.cleaned_data["seen"])
         except Conflict as conflict:
@@ -77,7 +83,7 @@ class FacetAdmin(WithHistory):
 
     def get_fields(self, request: HttpRequest, obj: Facet | None = None) -> Any:
         is_read_only = obj and not self.has_change_permission(request, obj)
-        return ["name", "wider", "owner"] if is_read_only else FacetForm.Meta.fields
+        return SETTINGS if is_read_only else FacetForm.Meta.fields
 
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         if db_field.name == "wider":  # without the admin's buttons for editing that facet in a pop-up

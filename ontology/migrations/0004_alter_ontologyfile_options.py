@@ -4,14 +4,13 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('ontology', '0003_discovery_dismissal_cluster_candidate'),
+        ("ontology", "0003_discovery_dismissal_cluster_candidate"),
     ]
 
     operations = [
         migrations.AlterModelOptions(
-            name='ontologyfile',
-            options={'default_permissions': (), 'ordering': ['-pk'], 'verbose_name_plural': 'import and export'},
+            name="ontologyfile",
+            options={"default_permissions": (), "ordering": ["-pk"], "verbose_name_plural": "import and export"},
         ),
     ]

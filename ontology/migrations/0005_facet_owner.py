@@ -6,16 +6,22 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('ontology', '0004_alter_ontologyfile_options'),
+        ("ontology", "0004_alter_ontologyfile_options"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='facet',
-            name='owner',
-            field=models.ForeignKey(blank=True, help_text='Who answers for its tags, and sees its review queue and figures on signing in.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='facets', to=settings.AUTH_USER_MODEL),
+            model_name="facet",
+            name="owner",
+            field=models.ForeignKey(
+                blank=True,
+                help_text="Who answers for its tags, and sees its review queue and figures on signing in.",
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="facets",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
     ]

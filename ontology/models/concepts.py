@@ -4,7 +4,13 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from ontology.terms import LONGEST_LABEL
+from ontology.terms import LONGEST_LABEL, AppliesTo
+
+APPLIES_TO = {
+    AppliesTo.MANUALS.value: "Manuals",
+    AppliesTo.BOTH.value: "Manuals and records",
+    AppliesTo.RECORDS.value: "Records, as content types",
+}
 
 
 class Facet(models.Model):
@@ -18,6 +24,12 @@ class Facet(models.Model):
         related_name="nested",
         verbose_name="part of",
         help_text="A wider facet, such as Agency topic. Those in it stand together in the rail, under its name.",
+    )
+    applies_to = models.CharField(
+        max_length=10,
+        choices=APPLIES_TO,
+        default=AppliesTo.MANUALS.value,
+        help_text="A section or record gets every subject that it names. A record gets one content type, the best.",
     )
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL,
