@@ -5,7 +5,6 @@ from django.db.models import Max, Q
 
 from core.errors import Refusal
 from core.history import record
-from core.jobs.queue import wake_pipeline
 from ontology.changes import needs_second_expert, submit
 from ontology.checking import check_phrase
 from ontology.edits import Edit, listed
@@ -51,7 +50,6 @@ def save_facet(facet: Facet, user: User | None, seen: str = "") -> None:
             _rename_in_changes(stored.name, facet.name)
         if stored and stored.applies_to != facet.applies_to and (concept := facet.concepts.first()):
             PendingConcept.objects.create(concept_id=concept.pk, everywhere=True)
-            wake_pipeline()
         record(user, facet, _summary(stored, facet), stored and _described(stored), _described(facet))
 
 
