@@ -1,0 +1,96 @@
+"""Storing texts that have been read as records."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from core import history, pending
+from core.errors import Refusal
+from core.models import Collection, Item, Key
+from core.text.wording import wording_hash
+from manuals.keys import new_key
+from records.models import Record, RecordSet
+from records.models.records import LONGEST_NAME
+
+BATCH = 500
+FILE_FIELDS = ("sha256", "size", "modified", "wording", "html", "warnings")
+
+
+@dataclass(slots=True)
+class NewRecord:
+    name: str  # which tells it from the others in its set
+    title: str
+    text: str
+    html: str = ""
+    sha256: str = ""
+    size: int = 0
+    modified: int = 0
+    wording: str = ""  # of the text; it is worked out if it is not given
+    warnings: list[str] = field(default_factory=list)
+
+
+@transaction.atomic
+def record_set_named(name: str, user: User | None = None) -> RecordSet:
+    """The one with this name, or a new one, which needs a sign-in."""
+    name = " ".join(name.split())
+    if not 0 < len(name) <= LONGEST_NAME:
+        raise Refusal(f"A collection of records needs a name of 1 to {LONGEST_NAME} characters.")
+    if found := RecordSet.objects.filter(name__iexact=name).first():
+        return found
+    collection = Collection.objects.create(status=Collection.Status.IN_FORCE, needs_sign_in=True)
+    made = RecordSet.objects.create(name=name, collection=collection)
+    history.record(user, made, f"Added the collection of records “{name}”")
+    return made
+
+
+def lock_set(record_set: RecordSet) -> None:
+    """Changes to one set take turns."""
+    if not RecordSet.objects.select_for_update().filter(pk=record_set.pk).values_list("pk"):
+        raise Refusal(f"The collection “{record_set}” has been deleted.")
+
+
+@transaction.atomic
+def store_records(record_set: RecordSet, new: Sequence[NewRecord]) -> list[Record]:
+    """The records, in the same order. One whose name the set has already takes that one's place and key."""
+    lock_set(record_set)
+    return [record for at in range(0, len(new), BATCH) for record in _store(record_set, new[at : at + BATCH])]
+
+
+def _store(record_set: RecordSet, new: Sequence[NewRecord]) -> list[Record]:
+    latest = {it.name: it for it in new}
+    stored = record_set.records.filter(name__in=latest).select_related("item").only("name", "record_set", "item")
+    items = {record.name: record.item for record in stored}
+    keys = _new_keys(record_set, [name for name in latest if name not in items])
+    items |= {name: Item(key_id=key, collection_id=record_set.collection_id) for name, key in keys.items()}
+    changed = []
+    for name, it in latest.items():
+        item = items[name]
+        if item.pk is None or (item.title, item.text) != (it.title, it.text):
+            item.title, item.text, item.hash = it.title, it.text, it.wording or wording_hash(it.text)
+            changed.append(item)
+    Item.objects.bulk_create(
+        changed, update_conflicts=True, unique_fields=["id"], update_fields=["title", "text", "hash"]
+    )
+    records = {}
+    for name, it in latest.items():
+        facts = {fact: getattr(it, fact) for fact in FILE_FIELDS} | {"wording": items[name].hash}
+        records[name] = Record(item=items[name], record_set=record_set, name=name, **facts)
+    Record.objects.bulk_create(
+        records.values(), update_conflicts=True, unique_fields=["item"], update_fields=FILE_FIELDS
+    )
+    pending.queue_changed([item.pk for item in changed])
+    return [records[it.name] for it in new]
+
+
+def _new_keys(record_set: RecordSet, names: list[str]) -> dict[str, str]:
+    """The same for the same name in the same set, so that decisions hold for a file that is deleted and comes back."""
+    taken: set[str] = set()
+    while True:
+        keys = {name: new_key(f"records\n{record_set.name}", name, taken) for name in names}
+        in_use = set(Item.objects.filter(key__in=keys.values()).values_list("key", flat=True))  # by a renamed set
+        if not in_use:
+            Key.objects.bulk_create(map(Key, keys.values()), ignore_conflicts=True)
+            return keys
+        taken |= in_use
