@@ -2,7 +2,6 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -46,7 +45,7 @@ class Migration(migrations.Migration):
             name="record_set",
             field=models.ForeignKey(
                 db_index=False,
-                default=django.utils.timezone.now,
+                default=1,
                 on_delete=django.db.models.deletion.CASCADE,
                 related_name="records",
                 to="records.recordset",
