@@ -13,7 +13,9 @@ from haystack import connections
 
 from benchmarks import corpus, predict
 from core import pending
-from core.models import Item, Pending
+from core.jobs.attempt import Attempt
+from core.jobs.queue import enqueue
+from core.models import Item, Job, Pending
 from manuals.drafting import Destination
 from manuals.importing import store_files
 from manuals.models import Manual, Section, SourceFile
@@ -54,16 +56,21 @@ def grow(sections: str) -> int:
 def index() -> float:
     """Seconds for the index stage alone to fill an empty index."""
     connections["default"].get_backend().clear()
-    return _redo(Pending.Stage.INDEX)
+    pending.queue(Pending.Stage.INDEX, Item.objects.values_list("pk", flat=True))
+    return _catch_up()
 
 
-def retag() -> tuple[float, int]:
-    """Seconds until every section has new tags and is indexed with them, and the most bytes that this took."""
-    return _redo(Pending.Stage.TAG), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+def retag() -> tuple[float, float, int]:
+    """Seconds to replace every section's tags, then to index those, and the most bytes that this took."""
+    pending.queue(Pending.Stage.TAG, Item.objects.values_list("pk", flat=True))
+    attempt, started = Attempt(enqueue(Job.PIPELINE, "Retag", {}, None, here=True)), time.perf_counter()
+    while Pending.objects.filter(stage=Pending.Stage.TAG).exists():
+        pipeline.tag(attempt)
+    attempt.conclude({})
+    return time.perf_counter() - started, _catch_up(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
 
 
-def _redo(stage: Pending.Stage) -> float:
-    pending.queue(stage, Item.objects.values_list("pk", flat=True))
+def _catch_up() -> float:
     started = time.perf_counter()
     pipeline.catch_up()
     seconds = time.perf_counter() - started

@@ -25,8 +25,8 @@ def run(options: Namespace) -> None:
     with generated_site(options.keep, "workbench") as site, TemporaryDirectory() as scratch:
         sections = site.step(FILLING, "grow", options.sections)
         site.timed("import_ontology", corpus.write_ontology(Path(scratch, "more.csv"), corpus.further_terms(CONCEPTS)))
-        seconds, memory = site.step(FILLING, "retag")
-        print(f"\nRetagging and indexing {sections:,} sections took {seconds:.0f} s and {memory / 1e6:,.0f} MB.")
+        tagging, indexing, memory = site.step(FILLING, "retag")
+        print(f"\nRetagging took {tagging:.0f} s, and indexing {indexing:.0f} s more, in {memory / 1e6:,.0f} MB.")
         rows = [[name, str(timing)] for name, timing in _pages(site).items()]
     print_table(f"The workbench, {sections:,} sections and {CONCEPTS:,} concepts", ["", "p50 / p95 in ms"], rows)
 

@@ -56,6 +56,7 @@ class Pending(models.Model):
 
     class Stage(models.TextChoices):
         TAG = "tag"
+        EXTRACT = "extract"
         INDEX = "index"
         LINK = "link"
         EMBED = "embed"  # a job of its own does this, and nobody waits for it

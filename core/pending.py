@@ -10,7 +10,7 @@ from core.queries import among, insert_rows
 
 
 def owed_by_pipeline() -> QuerySet[Pending]:
-    return Pending.objects.filter(stage__in=[Pending.Stage.TAG, Pending.Stage.INDEX, Pending.Stage.LINK])
+    return Pending.objects.filter(stage__in=[it for it in Pending.Stage if it != Pending.Stage.EMBED])
 
 
 def queue(stage: Pending.Stage, item_ids: Iterable[int]) -> None:

@@ -127,7 +127,7 @@ def revert(change: Change, user: User | None, note: str = "") -> Change:
     with revising():  # so that two who revert it take turns
         change.refresh_from_db()
         edits, missing = reversal_of(change), new_facets(change, reverting=True)
-        facets = [(name, wider) for name, wider in change.facets if name in missing]
+        facets = [it for it in change.facets if it[0] in missing]
         reversal = submit(edits, user, f"Reverted: {change.summary}", reverts=change, note=note, facets=facets)
     if reversal is None:
         raise Refusal("Everything that it changed has been put back already.")
@@ -137,7 +137,7 @@ def revert(change: Change, user: User | None, note: str = "") -> Change:
 def new_facets(change: Change, reverting: bool = False) -> list[str]:
     """The names of those that applying or reverting it would add."""
     used = change.rows.order_by().values_list(KT("before__facet" if reverting else "after__facet"), flat=True)
-    names = [*(name for name, _ in change.facets if not reverting), *sorted(filter(None, used.distinct()))]
+    names = [*(name for name, *_ in change.facets if not reverting), *sorted(filter(None, used.distinct()))]
     known = {name.casefold() for name in Facet.objects.values_list("name", flat=True)}
     return [name for name in dict.fromkeys(names) if name.casefold() not in known]
 

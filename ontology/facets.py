@@ -111,7 +111,9 @@ def delete_facet(facet: Facet, user: User | None) -> None:
         check_deletion(facet, user)
         if doomed := [Edit(node.term, None) for node in current_graph().by_iri.values() if node.facet == facet.pk]:
             summary = f"Deleted the facet “{facet}” and its {len(doomed):,} concept{'s' * (len(doomed) > 1)}"
-            submit(doomed, user, summary, facets=[(facet.name, facet.wider.name if facet.wider else "")])
+            submit(
+                doomed, user, summary, facets=[(facet.name, facet.wider.name if facet.wider else "", facet.applies_to)]
+            )
         else:
             record(user, facet, f"Deleted the facet “{facet}”", _described(facet))
         siblings = Facet.objects.filter(wider=facet.wider_id)
@@ -139,8 +141,8 @@ def _rename_in_changes(old: str, new: str) -> None:
         rows, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=["before", "after"]
     )
     for change in Change.objects.exclude(facets=[]):
-        if any(old in pair for pair in change.facets):
-            change.facets = [[new if name == old else name for name in pair] for pair in change.facets]
+        if any(old in it[:2] for it in change.facets):
+            change.facets = [[*(new if name == old else name for name in it[:2]), *it[2:]] for it in change.facets]
             change.save(update_fields=["facets"])
 
 

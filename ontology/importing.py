@@ -59,7 +59,9 @@ class Import:
 
 def vocabulary_of(graph: Graph) -> Vocabulary:
     wider = {graph.facets[facet]: graph.facets[above] for facet, above in graph.wider.items()}
-    return Vocabulary([node.term for node in graph.by_iri.values()], list(graph.facets.values()), wider=wider)
+    applies_to = {graph.facets[facet]: it for facet, it in graph.applies_to.items()}
+    terms = [node.term for node in graph.by_iri.values()]
+    return Vocabulary(terms, list(graph.facets.values()), wider=wider, applies_to=applies_to)
 
 
 def read(path: Path, name: str) -> Vocabulary:
@@ -130,7 +132,8 @@ def run_import(attempt: Attempt) -> bool:
         with attempt.writing():
             change, result = None, {"summary": f"{name} has nothing new, so nothing has changed"}
             if planned.edits or prepared.merge.facets:
-                change = propose(prepared.merge.edits, attempt.job.user, prepared.summary, **prepared.details)
+                summary = f"Import of {name}: {prepared.counts}"
+                change = propose(prepared.merge.edits, attempt.job.user, summary, **prepared.details)
                 result = for_review(change, f"{name} has been read. Applying it means {prepared.counts}")
             prepared.remember(change)
             attempt.conclude({**result, "warnings": vocabulary.warnings})

@@ -13,14 +13,14 @@ from ontology.edits import Edit
 from ontology.models import Change, Concept, ConceptEdit, Facet, PendingConcept
 from ontology.planning import Plan
 from ontology.reach import reach_of
-from ontology.terms import Term
+from ontology.terms import AppliesTo, Term
 
 BATCH = 2000
 
 
 def store_plan(plan: Plan, revision: int, new_facets: Sequence[Sequence[str]]) -> None:
-    """`new_facets` has the order and nesting of any facets that are not here yet."""
-    facets = _facets({edit.after.facet for edit in plan.edits if edit.after}, dict(map(tuple, new_facets)))  # type: ignore[arg-type]
+    """`new_facets` has the order, nesting and scope of any facets that are not here yet."""
+    facets = _facets({edit.after.facet for edit in plan.edits if edit.after}, new_facets)
     nodes, slugs = plan.before.by_iri, set(plan.before.by_slug)
     _delete([nodes[edit.term.iri].id for edit in plan.edits if not edit.after])
     added, changed = [], []
@@ -58,14 +58,16 @@ def _details(term: Term) -> dict[str, Any]:
     return {name: value for name, value in term.as_json().items() if name not in ("iri", "label", "facet")}
 
 
-def _facets(used: set[str], wider: dict[str, str]) -> dict[str, int]:
+def _facets(used: set[str], declared: Sequence[Sequence[str]]) -> dict[str, int]:
     """The ids of all facets by their folded names, once those that are needed have been added."""
+    wider, scopes = {it[0]: it[1] for it in declared}, {it[0]: it[2] for it in declared if it[2:]}
     ids = {name.casefold(): pk for pk, name in Facet.objects.values_list("pk", "name")}
     position, added = Facet.objects.aggregate(last=Max("position", default=0))["last"], []
     for name in [*wider, *sorted(used)]:
         if name.casefold() not in ids:
             position += 1
-            ids[name.casefold()] = Facet.objects.create(name=name, position=position).pk
+            applies_to = scopes.get(name, AppliesTo.MANUALS)
+            ids[name.casefold()] = Facet.objects.create(name=name, position=position, applies_to=applies_to).pk
             added.append(name)
     for name in added:
         if above := ids.get(wider.get(name, "").casefold()):

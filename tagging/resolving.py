@@ -20,7 +20,7 @@ LEVELS: dict[str, Level] = {
 
 
 def standing_decisions(keys: Iterable[str]) -> Standing:
-    wanted, in_effect = list(keys), Decision.objects.filter(batch__undone_by="").order_by("pk")
+    wanted, in_effect = list(keys), Decision.in_effect()
     last = {
         (it.key_id, it.concept_id, it.for_chapter): it
         for start in range(0, len(wanted), KEYS_AT_ONCE)

@@ -19,6 +19,7 @@ from core.errors import Refusal
 from ontology.facets import check_deletion, check_facet, delete_facet, fingerprint, save_facet, shift_facet
 from ontology.graph import Graph
 from ontology.models import Facet
+from ontology.models.concepts import APPLIES_TO
 from ontology.planning import Conflict
 from ontology.revisions import current_graph
 
@@ -65,13 +66,17 @@ class Row:
     name: str
     concepts: int
     owner: str | None
+    applies_to: str  # nothing for manuals alone
     nested: list["Row"] = field(default_factory=list)
 
 
 def _rows(graph: Graph) -> list[Row]:
     counts = Counter(node.facet for node in graph.nodes.values())
     owners = dict(Facet.objects.values_list("pk", "owner__username"))
-    rows = {pk: Row(pk, name, counts[pk], owners.get(pk)) for pk, name in graph.facets.items()}
+    rows = {
+        pk: Row(pk, name, counts[pk], owners.get(pk), APPLIES_TO.get(graph.applies_to.get(pk, ""), ""))
+        for pk, name in graph.facets.items()
+    }
     for pk in filter(graph.wider.__contains__, rows):
         rows[graph.wider[pk]].nested.append(rows[pk])
     return [row for row in rows.values() if row.id not in graph.wider]

@@ -13,6 +13,7 @@ from ontology.terms import PLAIN, Kind, Settings, Term
 
 MEANINGS = {
     "milepost:facet": "Marks a class or a concept scheme as a facet, and gives its position among the facets.",
+    "milepost:appliesTo": "What a facet is for: manuals, both, or records, which each get one of its concepts.",
     "milepost:labelSettings": "How one label is used: its kind, use, case, context words and places.",
     "milepost:rule": "The phrases and patterns whose points decide whether the concept applies.",
     "milepost:automatic": "False for a concept that only people apply.",

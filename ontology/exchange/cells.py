@@ -9,7 +9,7 @@ from typing import TypeVar
 from core.errors import Refusal
 from ontology.edits import listed
 from ontology.exchange.vocabulary import one_line
-from ontology.terms import PLAIN, Clause, Kind, Rule, Settings
+from ontology.terms import PLAIN, AppliesTo, Clause, Kind, Rule, Settings
 
 SETTINGS_COLUMNS = ("label", "kind", "use", "case", "near", "not near", "only in", "not in")
 RULE_COLUMNS = ("phrase", "pattern", "points", "near", "within", "times", "threshold", "title weight")
@@ -50,6 +50,12 @@ def read_settings(cells: Cells, usual_kind: Kind, place: str) -> Settings:
     kind = _choice(cells, "kind", usual_kind, place)
     use, case = _choice(cells, "use", PLAIN.use, place), _choice(cells, "case", PLAIN.case, place)
     return Settings(kind, use, case, near, not_near, only_in, not_in)
+
+
+def read_applies_to(stated: Iterable[tuple[str, str, str]]) -> dict[str, AppliesTo]:
+    """From each facet's name, what is said of it, and where. Those for manuals alone are left out."""
+    read = {name: _choice({"applies to": it}, "applies to", AppliesTo.MANUALS, place) for name, it, place in stated}
+    return {name: it for name, it in read.items() if it != AppliesTo.MANUALS}
 
 
 def rule_cells(rule: Rule) -> list[dict[str, str]]:

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 from core.errors import Refusal
 from ontology.exchange.annotations import read_annotations
 from ontology.exchange.axioms import axioms_of, skipped
+from ontology.exchange.cells import read_applies_to
 from ontology.exchange.facets import DEFAULT_FACET, assign_facets, nesting
 from ontology.exchange.graph import BASE_IRI, Graph, expand
 from ontology.exchange.hierarchy import break_cycles
@@ -69,7 +70,12 @@ def read_concepts(graph: Graph, name: str, known: Sequence[Term]) -> Vocabulary:
     axioms = axioms_of(graph, {*concepts, *site}, {iri: facets[iri] for iri in marked})
     warnings = [*warnings, *loops, *skipped(graph, concepts, {*concept_types(graph)})]
     own_iri = next((iri for iri in ontologies if not iri.startswith(("_:", BASE_IRI))), "")
-    return Vocabulary(terms, list(dict.fromkeys(facets.values())), warnings, wider, own_iri, export, axioms=axioms)
+    stated = graph.texts("milepost:appliesTo")
+    applies_to = read_applies_to(
+        (facets[it], stated[it][0], f"{name}, “{facets[it]}”") for it in marked if it in stated
+    )
+    names = list(dict.fromkeys(facets.values()))
+    return Vocabulary(terms, names, warnings, wider, own_iri, export, axioms=axioms, applies_to=applies_to)
 
 
 class _Wording:

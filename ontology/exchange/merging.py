@@ -13,7 +13,7 @@ from ontology.terms import Term
 @dataclass(frozen=True)
 class Merge:
     edits: list[Edit]
-    facets: list[tuple[str, str]]  # to be added, each with the one that it is nested in or ""
+    facets: list[tuple[str, ...]]  # to be added, as a Change has them
     warnings: list[str]
     said: Vocabulary  # to be compared with next time
 
@@ -51,12 +51,15 @@ def merge(
     lost = [term for term in last_time.terms if term.iri not in in_file]
     staying = [here.label for term in lost if (here := present.get(term.iri)) and not here.deprecated]
     facets, renested = _new_facets(file, last_time, site, facet_here, {edit.term.facet for edit in edits})
+    scopes = {facet_here[name]: it for name, it in file.applies_to.items() if name in facet_here}
+    rescoped = [f"“{name}”" for name, it in scopes.items() if name in site.facets and site.applies_to.get(name) != it]
     warnings = [
         *cycles,
         *summary("The file says otherwise, but this site's version was kept of", kept),
         *summary("Concepts that were deleted here were not added again", deleted),
         *summary("Concepts that the file no longer has, which stay until they are deleted in the admin", staying),
         *summary("Facets that are here already keep their place, though the file nests them otherwise", renested),
+        *summary("Facets that are here already apply to what they did, though the file says otherwise", rescoped),
     ]
     return Merge(edits, facets, warnings, replace(file, terms=[*terms, *lost]))
 
@@ -151,7 +154,7 @@ def _drop_cycles(results: dict[str, Term], present: Mapping[str, Term]) -> list[
 
 def _new_facets(
     file: Vocabulary, last_time: Vocabulary, site: Vocabulary, facet_here: Mapping[str, str], used: set[str]
-) -> tuple[list[tuple[str, str]], list[str]]:
+) -> tuple[list[tuple[str, ...]], list[str]]:
     """Those to add, and those that are here and that the file has nested anew."""
     filled = {term.facet for term in file.terms}
     added, renested = {}, []
@@ -161,5 +164,5 @@ def _new_facets(
             if file.wider.get(name) != last_time.wider.get(name) and wider != site.wider.get(here, ""):
                 renested.append(f"“{here}”")
         elif here in used or not (name in filled or name in last_time.facets):
-            added[here] = wider
-    return list(added.items()), renested
+            added[here] = (here, wider, *filter(None, [file.applies_to.get(name)]))
+    return list(added.values()), renested

@@ -97,6 +97,8 @@ def _facets(vocabulary: Vocabulary, kind: str, label: str, part_of: str) -> Iter
         yield iri, expand("rdf:type"), expand(kind)
         yield iri, expand(label), _english(name)
         yield iri, expand("milepost:facet"), Literal(position)
+        if name in vocabulary.applies_to:
+            yield iri, expand("milepost:appliesTo"), Literal(vocabulary.applies_to[name].value)
         if name in vocabulary.wider:
             yield iri, expand(part_of), facet_iri(vocabulary.wider[name])
 

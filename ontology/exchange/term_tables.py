@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from core.errors import Refusal
 from core.text.tables import Row, read_table
-from ontology.exchange.cells import parts, read_rule, read_settings, yes_or_no
+from ontology.exchange.cells import parts, read_applies_to, read_rule, read_settings, yes_or_no
 from ontology.exchange.entries import Entry, identify, new_term, spell_facets_alike
 from ontology.exchange.facets import nesting
 from ontology.exchange.hierarchy import break_cycles
@@ -27,6 +27,7 @@ _OPTIONAL = {
 }
 COLUMNS = ("facet", "term", *_OPTIONAL, "iri", "export")
 FACET_COLUMNS = ("facet", "part of")
+APPLIES_TO = "applies to"  # a column of the facets, or else of the terms
 SETTINGS_SHEET, RULES_SHEET, FACETS_SHEET = "Label settings", "Rules", "Facets"
 
 
@@ -38,7 +39,8 @@ def read_term_table(data: bytes, name: str, known: Sequence[Term]) -> Vocabulary
     entries = [entry for row in rows if (entry := _entry(row, name)).label]
     if not entries:
         raise Refusal(f"{name} has no terms below its header.")
-    declared = _declared_facets(data, name) if rows[0].sheet and "iri" in rows[0].cells else {}
+    facet_rows = _facet_rows(data, name) if rows[0].sheet and "iri" in rows[0].cells else []
+    declared = _declared_facets(facet_rows)
     spell_facets_alike(entries, [*dict.fromkeys(term.facet for term in known), *declared])
     placed = list(zip(entries, identify(entries, known, name), strict=True))
     warnings = _doubts(rows) + _describe(placed)
@@ -54,7 +56,15 @@ def read_term_table(data: bytes, name: str, known: Sequence[Term]) -> Vocabulary
     # A sheet without rows cannot be seen, but the sheet of facets shows that the workbook is whole.
     unstated |= {it for it, of in (("settings", SETTINGS_SHEET), ("rule", RULES_SHEET)) if not (declared or sheets[of])}
     export = next((mark[:LONGEST_MARK] for row in rows if (mark := row.cells.get("export"))), "")
-    return Vocabulary(terms, facets, warnings + break_cycles(terms) + loops, wider, "", export, frozenset(unstated))
+    stated = [(_facet_in(row, "facet"), row) for row in facet_rows]
+    if APPLIES_TO in columns:
+        by_place = {row.place: row for row in rows}
+        stated += [(term.facet, by_place[entry.place]) for entry, term in placed]
+    applies_to = read_applies_to(
+        (facet, cell, f"{name}, {row.place}") for facet, row in stated if (cell := row.cells.get(APPLIES_TO))
+    )
+    warnings += break_cycles(terms) + loops
+    return Vocabulary(terms, facets, warnings, wider, "", export, frozenset(unstated), applies_to=applies_to)
 
 
 def _entry(row: Row, name: str) -> Entry:
@@ -86,12 +96,19 @@ def _entry(row: Row, name: str) -> Entry:
     )
 
 
-def _declared_facets(data: bytes, name: str) -> dict[str, str]:
-    """In their order, each with the one that it is part of or ""."""
-    rows: list[Row] = []
+def _facet_rows(data: bytes, name: str) -> list[Row]:
     with suppress(Refusal):  # there is no such sheet
-        rows = [row for row in read_table(data, name, required=FACET_COLUMNS) if row.sheet == FACETS_SHEET]
-    pairs = [[one_line(row.cells[column])[:LONGEST_LABEL] for column in FACET_COLUMNS] for row in rows]
+        return [row for row in read_table(data, name, required=FACET_COLUMNS) if row.sheet == FACETS_SHEET]
+    return []
+
+
+def _facet_in(row: Row, column: str) -> str:
+    return one_line(row.cells[column])[:LONGEST_LABEL]
+
+
+def _declared_facets(rows: list[Row]) -> dict[str, str]:
+    """In their order, each with the one that it is part of or ""."""
+    pairs = [[_facet_in(row, column) for column in FACET_COLUMNS] for row in rows]
     declared = {facet: wider for facet, wider in pairs if facet}
     return declared | {wider: "" for wider in declared.values() if wider and wider not in declared}
 
@@ -105,7 +122,9 @@ def _doubts(rows: list[Row]) -> list[str]:
     typed = (row for row in rows if not row.cells.get("export"))
     lists = [row.place for row in typed if _looks_like_a_list(row.cells.get("synonyms", ""))]
     return [
-        *summary("Columns that were not read", [f"“{column}”" for column in filled if column not in COLUMNS]),
+        *summary(
+            "Columns that were not read", [f"“{column}”" for column in filled if column not in (*COLUMNS, APPLIES_TO)]
+        ),
         *summary("Rows without a term were skipped", [row.place for row in rows if not tidy(row.cells["term"])]),
         *summary("Only | separates synonyms, so a comma, semicolon or line break was kept within one", lists),
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote
 
-from ontology.terms import Term
+from ontology.terms import AppliesTo, Term
 
 EXAMPLES = 5  # how many cases a warning names
 LONGEST_MARK = 100  # of an export
@@ -25,6 +25,7 @@ class Vocabulary:
     export: str = ""  # the mark that Milepost gave the file, if it wrote it
     unstated: frozenset[str] = frozenset()  # fields of Term that the file has no place for, as a table may not
     axioms: bytes = b""  # for the reasoner, as N-Triples: what the file says that terms do not hold
+    applies_to: dict[str, AppliesTo] = field(default_factory=dict)  # of the facets that are not for manuals alone
 
 
 def tidy(text: str) -> str:

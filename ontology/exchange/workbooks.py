@@ -9,9 +9,9 @@ import xlsxwriter
 from core.errors import Refusal
 from ontology.exchange.cells import RULE_COLUMNS, SETTINGS_COLUMNS, Cells, joined, rule_cells, settings_cells
 from ontology.exchange.references import references_to
-from ontology.exchange.term_tables import COLUMNS, FACET_COLUMNS, FACETS_SHEET, RULES_SHEET, SETTINGS_SHEET
+from ontology.exchange.term_tables import APPLIES_TO, COLUMNS, FACET_COLUMNS, FACETS_SHEET, RULES_SHEET, SETTINGS_SHEET
 from ontology.exchange.vocabulary import Vocabulary
-from ontology.terms import Case, Kind, Term, Use
+from ontology.terms import AppliesTo, Case, Kind, Term, Use
 
 LONGEST_CELL = 32_767  # Excel's limit
 _LAST_ROW = 1_048_575
@@ -21,6 +21,7 @@ _WIDTHS = {"definition": 70, "synonyms": 40, "iri": 40, "pattern": 40} | dict.fr
 )
 _USUAL_WIDTH = 28
 _CHOICES = {"automatic": ["yes", "no"], "deprecated": ["yes", "no"], "kind": [*Kind], "use": [*Use], "case": [*Case]}
+_CHOICES[APPLIES_TO] = [*AppliesTo]
 _FOR_MILEPOST = ("iri", "export")
 _HELP = [
     "Edit this workbook and import it again. Milepost shows what would change before anything does.",
@@ -41,13 +42,16 @@ def write_workbook(vocabulary: Vocabulary) -> bytes:
         {"term": names[term.iri], **settings_cells(text, it)} for term in terms for text, it in term.settings.items()
     )
     rules = ({"term": names[term.iri], **cells} for term in terms if term.rule for cells in rule_cells(term.rule))
-    facets = ({"facet": name, "part of": vocabulary.wider.get(name, "")} for name in vocabulary.facets)
+    facets = (
+        {"facet": name, "part of": vocabulary.wider.get(name, ""), APPLIES_TO: vocabulary.applies_to.get(name, "")}
+        for name in vocabulary.facets
+    )
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         _add_sheet(book, "Terms", COLUMNS, (_term_cells(term, names, vocabulary.export) for term in terms))
         _add_sheet(book, SETTINGS_SHEET, ["term", *SETTINGS_COLUMNS], settings)
         _add_sheet(book, RULES_SHEET, ["term", *RULE_COLUMNS], rules)
-        _add_sheet(book, FACETS_SHEET, FACET_COLUMNS, facets)
+        _add_sheet(book, FACETS_SHEET, [*FACET_COLUMNS, APPLIES_TO], facets)
         sheet = book.add_worksheet("How to edit")
         sheet.set_column(0, 0, max(map(len, _HELP)))
         sheet.write_column(0, 0, _HELP)

@@ -36,7 +36,8 @@ class Change(models.Model):
     decided_by = models.CharField(max_length=150, blank=True)
     decided = models.DateTimeField(null=True)
     reverts = models.ForeignKey("self", models.SET_NULL, null=True, related_name="reversals")
-    # The facets that it would add, in their order, each with the name of the one that it is nested in or "".
+    # The facets that it would add, in their order, each with the name of the one that it is nested in or "",
+    # and then what it applies to, unless that is manuals.
     facets = models.JSONField(default=list)
 
     class Meta:

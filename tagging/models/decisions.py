@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 
 from core.models import Key
@@ -20,8 +22,22 @@ class Batch(models.Model):
         return self.name or f"A decision by {self.who}"
 
 
-class Decision(models.Model):
-    """A person's word on a concept for a section, or for a chapter with all below it. These are only ever added."""
+class Ruling(models.Model):
+    """What decisions on tags, values and links share. They are only ever added, and the last word on a thing holds."""
+
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="%(class)ss")
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def in_effect(cls) -> "models.QuerySet[Self]":
+        """The oldest first, without those that were undone."""
+        return cls._default_manager.filter(batch__undone_by="").order_by("pk")
+
+
+class Decision(Ruling):
+    """A person's word on a concept for a section, or for a chapter with all below it."""
 
     class Verdict(models.TextChoices):
         YES = "yes", "about it"
@@ -34,7 +50,6 @@ class Decision(models.Model):
     concept = models.ForeignKey(Concept, models.PROTECT, related_name="decisions")
     for_chapter = models.BooleanField(default=False)
     verdict = models.CharField(max_length=10, choices=Verdict)
-    batch = models.ForeignKey(Batch, models.PROTECT, related_name="decisions")
 
     class Meta:
         default_permissions = ("add",)

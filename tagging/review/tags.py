@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import prefetch_related_objects
 
 from core.errors import Refusal
 from core.queries import among
@@ -65,11 +66,13 @@ class TagQueue(AboutTags):
         sections = sections_to_judge({item for item, _ in pairs}, self.user)
         tags = Tag.objects.filter(item__in=among(sections), concept__in=among(concept for _, concept in pairs))
         found, ruled = {(it.item_id, it.concept_id): it for it in tags}, rulings_for(sections)
+        decisions = {(item, concept): ruled(item, graph).get(concept) for item, concept in pairs}
+        prefetch_related_objects(list(filter(None, decisions.values())), "batch")
         flags = list(open_flags().filter(key__in=[it.item.key_id for it in sections.values()]).order_by("pk"))
         return [
             Question(
                 _id_of((item, concept)),
-                evidence_of(section, graph.nodes[concept], found.get((item, concept)), ruled(item, graph).get(concept))
+                evidence_of(section, graph.nodes[concept], found.get((item, concept)), decisions[item, concept])
                 | {"threshold": own.get(concept)}
                 | {
                     "flags": [

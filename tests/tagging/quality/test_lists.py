@@ -56,7 +56,10 @@ def test_a_concept_is_over_tagged_when_widespread_or_often_rejected(listed):
         put_tags(f"S{at}", {culvert: at / 10, **({ditch: 0.9, pump: 0.9} if at < 6 else {})})
     for at, verdict in enumerate(["no", "no", "yes", "yes", "mentions"]):
         decide_tag(section(f"S{at}"), ditch, verdict, None)
-    assert listed("over-tagged") == [["Culvert Element", "11 6%", "6", "None judged"], ["Ditch Element", "4 2%", "3", "2 of 5"]]
+    assert listed("over-tagged") == [
+        ["Culvert Element", "11 6%", "6", "None judged"],
+        ["Ditch Element", "4 2%", "3", "2 of 5"],
+    ]
     for title in ("S0", "S1"):
         decide_tag(section(title), culvert, "no", None)
     assert [row[0] for row in listed("over-tagged")] == ["Ditch Element"]

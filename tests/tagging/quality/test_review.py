@@ -95,7 +95,7 @@ def test_answers_and_skips_are_undone_in_turn(culvert, ann):
 
 def test_two_librarians_keep_both_answers_and_each_undoes_only_their_own(culvert, ann):
     bob, question = librarian("bob"), asked(ann)["S1"]
-    answer(bob, "yes")
+    bob.post(QUEUE, {"question": question, "answer": "yes"})
     page = ann.post(QUEUE, {"question": question, "answer": "no"}, follow=True)
     assert "bob had decided on “Culvert” for “2 S1”: about it. Yours holds now" in page.text
     assert standing() == [("bob", "yes"), ("ann", "no")]
@@ -112,7 +112,9 @@ def test_two_librarians_at_work_are_asked_different_questions(culvert, ann):
     assert not set(list(asked(ann))[:3]) & set(list(asked(bob))[:3])
 
 
-@pytest.mark.parametrize(("question", "value"), [("", "yes"), ("9" * 30 + "-1", "yes"), ("1-1", "withdrawn"), ("٣-\0", "no")])
+@pytest.mark.parametrize(
+    ("question", "value"), [("", "yes"), ("9" * 30 + "-1", "yes"), ("1-1", "withdrawn"), ("٣-\0", "no")]
+)
 def test_a_bad_answer_is_refused(culvert, ann, question, value):
     page = ann.post(QUEUE, {"question": question, "answer": value}, follow=True)
     assert list(page.context["messages"])
@@ -146,7 +148,9 @@ def test_the_queries_do_not_grow_with_the_questions(culvert, ann):
 def test_an_owner_sees_the_facets_queue_on_signing_in(culvert, ann, admin_client, client):
     facet, viewer = culvert.facet, librarian("viewer", ["view_sample"])
     form = f"/admin/ontology/facet/{facet.pk}/change/"
-    assert "viewer needs staff status and" in admin_client.post(form, {"name": facet.name, "owner": viewer.user.pk}).text
+    assert (
+        "viewer needs staff status and" in admin_client.post(form, {"name": facet.name, "owner": viewer.user.pk}).text
+    )
     assert "Your facets" not in ann.get("/admin/").text
     admin_client.post(form, {"name": facet.name, "owner": ann.user.pk})
     assert "Made ann the owner of the facet “Element”" in admin_client.get(form.replace("change", "history")).text

@@ -158,6 +158,16 @@ def test_each_page_checks_its_permission(culvert, ann):
 
 
 def test_every_page_opens_on_an_empty_site(site, admin_client):
-    ends = ["", "figures.csv", "samples/", "threshold/", "scores.csv", "over-tagged/", "unused/", "untagged/", "together/"]
+    ends = [
+        "",
+        "figures.csv",
+        "samples/",
+        "threshold/",
+        "scores.csv",
+        "over-tagged/",
+        "unused/",
+        "untagged/",
+        "together/",
+    ]
     for path in (judging.QUEUE, *(QUALITY + end for end in ends)):
         assert admin_client.get(path).status_code == 200, path
