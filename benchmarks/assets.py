@@ -20,9 +20,8 @@ KINDS = {
 WAYS = {"Street": "St", "Road": "Rd", "Avenue": "Ave", "Lane": "Ln", "Drive": "Dr"}
 PLACES = ["north side", "south side", "east end", "west end", "median", "ramp", "yard", "junction"]
 REMARKS = ["repaired 2019", "see file", "old no. unknown", "fixed installation", "sub-asset", "leased", "none", ""]
-_SYLLABLES = [
-    start + end for start in "b br c ch d f g h k l m n p r s st t v w".split() for end in "a e i o ar en il on".split()
-]
+_STARTS, _ENDS = "b br c ch d f g h k l m n p r s st t v w", "a e i o ar en il on"
+_SYLLABLES = [start + end for start in _STARTS.split() for end in _ENDS.split()]
 
 
 @dataclass(frozen=True)
@@ -91,8 +90,9 @@ def _entry(asset: dict[str, str], chance: random.Random) -> dict[str, str]:
     noted = [often(0.8, typed(asset["Town"])), often(0.5, asset["Postcode"]), chance.choice(REMARKS)]
     chance.shuffle(said)
     length = float(asset["Length"]) * chance.gauss(1, 0.02)
+    description = " ".join(" ".join(said).split())
     return {
-        "Description": chance.choice([str, str.upper, str.lower])(" ".join(" ".join(said).split())),
+        "Description": chance.choice([description, description.upper(), description.lower()]),
         "Notes": " ".join(filter(None, noted)),
         "Cost centre": often(0.95, asset["District"]),
         "Size (m)": often(0.7, f"{length:.{chance.choice([0, 1])}f}"),

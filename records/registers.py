@@ -162,7 +162,7 @@ def import_register(
     return register
 
 
-def _update_rows(fields: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def _update_rows(fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Each row ends with its id. `bulk_update` would take minutes."""
     columns = ", ".join(f"{connection.ops.quote_name(field)} = %s" for field in fields)
     with connection.cursor() as cursor:

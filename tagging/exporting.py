@@ -37,7 +37,7 @@ def tag_rows(user: Visitor, *, superseded: bool = False) -> Iterator[list[object
 
 
 def _rows(edition: Edition, names: dict[int, tuple[str, str]], graph: Graph) -> Iterator[list[object]]:
-    found: dict[int, dict[int, tuple[int, str, float]]] = defaultdict(dict)
+    found: dict[int, dict[int, tuple[int, str, float | str]]] = defaultdict(dict)
     tags = Tag.objects.filter(item__in=among(names)).order_by("-score", "concept_id")
     for item, concept, level, method, score in tags.values_list("item", "concept", "level", "method", "score"):
         found[item][concept] = level, method, round(score, 3)
@@ -49,9 +49,9 @@ def _rows(edition: Edition, names: dict[int, tuple[str, str]], graph: Graph) -> 
     for item, name in names.items():
         for concept, level in resolve({concept: it[0] for concept, it in found[item].items()}, ruled[item]).items():
             if node := graph.nodes.get(concept):
-                _, finder, score = found[item].get(concept, (0, "", ""))
+                _, finder, shown = found[item].get(concept, (0, "", ""))
                 decision = ruled[item].get(concept)
                 method = finder if decision is None else "chapter tag" if decision.for_chapter else "person"
                 author = authors[decision.batch_id] if decision else ("",) * 4
                 what = node.label, node.term.iri, node.term.facet, _LEVELS[level]
-                yield [*source, *name, *what, method, finder, score, *author]
+                yield [*source, *name, *what, method, finder, shown, *author]

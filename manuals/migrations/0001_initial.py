@@ -3,9 +3,10 @@
 import django.core.validators
 import django.db.models.deletion
 import django.db.models.functions.text
+from django.db import migrations, models
+
 import manuals.models.files
 import manuals.models.memos
-from django.db import migrations, models
 
 
 class Migration(migrations.Migration):

@@ -34,7 +34,7 @@ class Pairs:
     @property
     def codes(self) -> Array:
         """One number for each pair, which sorts them by their left row."""
-        return self.left.astype(np.int64) << 32 | self.right.astype(np.int64)
+        return np.asarray(self.left.astype(np.int64) << 32 | self.right.astype(np.int64))
 
     @classmethod
     def of_codes(cls, codes: Array) -> "Pairs":
@@ -101,4 +101,4 @@ def best_other(rows: Array, scores: Array, floor: float) -> Array:
     first = places(rows, scores) == 0
     np.maximum.at(best, rows, scores)
     np.maximum.at(second, rows[~first], scores[~first])
-    return np.where(first, second[rows], best[rows])
+    return np.asarray(np.where(first, second[rows], best[rows]))

@@ -30,7 +30,9 @@ class Candidates:
         """For each pair, the best other score of its left row and of its right row. The `absent` right rows aside."""
         standing = np.where(self.no, floor, scores)
         present = standing if absent is None else np.where(absent, floor, standing)
-        return np.c_[best_other(self.pairs.left, present, floor), best_other(self.pairs.right, standing, floor)]
+        return np.column_stack(
+            [best_other(self.pairs.left, present, floor), best_other(self.pairs.right, standing, floor)]
+        )
 
     def first_guess(self) -> Array:
         """Without examples: a pair is likely if its rows are alike, and more so than either is to another."""

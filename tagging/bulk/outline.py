@@ -49,7 +49,7 @@ def outline_of(edition: Edition) -> list[Heading]:
     headings: dict[int, Heading] = {}
     rows = edition.sections.values_list("pk", "item__key", "number", "item__title", "parent")
     for at, (item, key, number, title, parent) in enumerate(rows):
-        headings[item] = Heading(item, key, number, title, headings.get(parent), at, at + 1)
+        headings[item] = Heading(item, key, number, title, headings.get(parent or 0), at, at + 1)
         for above in headings[item].ancestors():
             above.end = at + 1
     return list(headings.values())

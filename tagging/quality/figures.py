@@ -69,8 +69,8 @@ def as_table(scope: Scope, name: str, graph: Graph) -> Iterator[list[object]]:
         "sample": [Figures(name, it.id, estimates_for([it], scope)) for it in rounds],
     }
     for by, rows in parts.items():
-        for row, it in ((row, it) for row in rows for it in row.estimates if it.rounds):
+        for subject, it in ((row.name, it) for row in rows for it in row.estimates if it.rounds):
             values = [round(value, 4) for value in (it.share.value, *it.share.interval)]
             samples = " ".join(str(judged.id) for judged in it.rounds)
             counts = [it.share.hits, it.share.count, *(values if it.share.is_known else ["too few examples", "", ""])]
-            yield [by, row.name, it.measure.name, *counts, samples, it.rounds[0].when.date()]
+            yield [by, subject, it.measure.name, *counts, samples, it.rounds[0].when.date()]

@@ -170,5 +170,5 @@ def judge_section(drawn: Drawn, concepts: Collection[int], user: User) -> Receip
 def _recalled(drawn: Drawn, concept: int, graph: Graph) -> Outcome:
     """A narrower concept's tag will do, as the filter finds the section by that too."""
     under = [it for it in drawn.tags if concept in graph.lineage(graph.in_use(it["concept_id"]) or 0)]
-    best = max(under, key=lambda it: (it["level"], it["score"]), default={"method": "", "level": Level.REJECTED})
-    return Outcome(drawn.item_id, concept, graph.nodes[concept].facet, best["method"], best["level"], Level.ABOUT)
+    level, _, method = max(((it["level"], it["score"], it["method"]) for it in under), default=(Level.REJECTED, 0, ""))
+    return Outcome(drawn.item_id, concept, graph.nodes[concept].facet, method, level, Level.ABOUT)

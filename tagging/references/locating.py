@@ -157,7 +157,8 @@ class Locator:
 
     @cached_property
     def _captions(self) -> dict[tuple[str, str], list[Heading]]:
-        by_item, captions = {it.item: it for it in self.outline}, defaultdict(list)
+        by_item = {it.item: it for it in self.outline}
+        captions: dict[tuple[str, str], list[Heading]] = defaultdict(list)
         anchors = Anchor.objects.filter(item__collection=self.edition.collection_id, kind__in=CAPTIONS)
         for kind, number, item in anchors.order_by("item").values_list("kind", "number", "item"):
             captions[kind, number] += [by_item[item]] if item in by_item else []

@@ -27,4 +27,4 @@ def _in_order(findings: Findings) -> Rows:
     distance = np.abs(rows["score"] - np.where(is_withheld, lines[rows["concept"]], ABOUT)).round(6)
     is_learned = is_withheld & (rows["method"] == METHODS.index(Method.LEARNED))
     wanted = is_withheld | (distance <= NEAR)
-    return rows[wanted][np.argsort((distance + ~is_learned)[wanted], kind="stable")]
+    return np.asarray(rows[wanted][np.argsort((distance + ~is_learned)[wanted], kind="stable")])

@@ -44,7 +44,8 @@ def test_a_librarian_tags_a_chapter_with_an_exception_and_undoes_it(open_page, s
     page.get_by_role("link", name="Choose again").click()
     expect(page.locator("#tally")).to_contain_text("with 1 exception")
     page.get_by_role("button", name="See what will change").click()
-    assert (more := gained(page))
+    more = gained(page)
+    assert more
     assert_accessible(page)
     page.get_by_label("Name of the batch").fill("Scour in the first chapter")
     page.get_by_role("button", name="Apply").click()
@@ -71,7 +72,8 @@ def test_a_librarian_imports_references_and_then_tags_a_search(open_page, sample
     page.keyboard.press("Enter")
     expect(page.get_by_text("This edition has no chapter 99.", exact=True)).to_be_visible()
     assert_accessible(page)
-    assert (cited := gained(page))
+    cited = gained(page)
+    assert cited
     page.get_by_role("button", name="Apply").click()
     eventually(lambda: sample_site.search(concept="Site dossier")["count"] == cited)
 

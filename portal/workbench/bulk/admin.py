@@ -39,7 +39,7 @@ class BulkAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         ]
         guard = permission_required(batches.DECIDING, raise_exception=True)
         return [
-            path(route, self.admin_site.admin_view(guard(partial(view, self))), name=name)  # type: ignore[type-var]
+            path(route, self.admin_site.admin_view(guard(partial(view, self))), name=name)
             for route, name, view in pages
         ]
 

@@ -136,8 +136,8 @@ def every_result(state: SearchState, user: User) -> list[Pick]:
 
 def _earlier(request: HttpRequest, form: ConceptsForm) -> dict[str, Any] | None:
     """On the way back from a preview, the form is as it was sent."""
-    drafts = DraftBatch.objects.filter(user=signed_in(request), pk=number_in(request, "draft"))
+    drafts = DraftBatch.objects.filter(user=signed_in(request), pk=number_in(request, "draft") or 0)
     if request.method == "POST" or not (draft := drafts.first()) or "picks" not in draft.content:
         return None
     form.initial = draft.content["concepts"]
-    return draft.content
+    return dict(draft.content)

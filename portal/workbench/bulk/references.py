@@ -36,8 +36,7 @@ class UploadForm(forms.Form):
 
 
 def upload(owner: "ModelAdmin[Any]", request: HttpRequest) -> HttpResponse:
-    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    if (form := UploadForm(*sent, label_suffix="")).is_valid():
+    if (form := UploadForm(request.POST or None, request.FILES or None, label_suffix="")).is_valid():
         file, columns = form.cleaned_data["file"], (form.cleaned_data["concepts"], form.cleaned_data["references"])
         try:
             sheet = read_sheet(file.read(MOST_BYTES + 1), file.name, *columns)
@@ -91,7 +90,7 @@ def _matches(request: HttpRequest, draft: DraftBatch) -> Matches:
 
 def _state_editions(request: HttpRequest, draft: DraftBatch) -> None:
     editions = {str(it.pk): it.pk for it in catalogue_for(request.user).editions}
-    sent = {name[8:]: editions.get(request.POST[name]) for name in request.POST if name.startswith("edition-")}  # type: ignore[arg-type]
+    sent = {name[8:]: editions.get(request.POST[name]) for name in request.POST if name.startswith("edition-")}
     if sent:
         draft.content["stated"] |= sent
         draft.save(update_fields=["content"])

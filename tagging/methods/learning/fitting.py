@@ -46,7 +46,7 @@ def fit(
         progress(0.25 + 0.1 * number, "Gathering evidence by cross-validation")
         others = cases.among(np.flatnonzero(fold != number))
         experience = Experience(others, others.linear_models(), linker)
-        for batch in batches(np.flatnonzero(fold == number), lambda it: len(examples[it].text.text)):
+        for batch in batches(np.flatnonzero(fold == number).tolist(), lambda it: len(examples[it].text.text)):
             rows = rows_for(
                 candidates([readings[it] for it in batch], cases.vectors[batch], linker, experience), linker
             )

@@ -40,7 +40,8 @@ def read_labels(data: bytes, name: str, graph: Graph) -> Labels:
     """Rows with the same text are one example, so a file may also have a row for each subject."""
     data = _unpacked(data, name)
     is_json = data[:200].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{")
-    labels, first_place, left_out = Labels({}, Counter(), []), {}, []
+    labels, left_out = Labels({}, Counter(), []), []
+    first_place: dict[str, str] = {}
     for place, title, text, subjects in _json_rows(data, name) if is_json else _table_rows(data, name):
         names = _names(subjects, graph) if isinstance(subjects, str) else subjects
         found = {it: _meanings(it, graph) for it in names}

@@ -49,7 +49,7 @@ class Model:
     @classmethod
     def from_file(cls, file: IO[bytes]) -> "Model":
         words, arrays = unpacked(file)
-        trust = Trust(**{name: tuple(it) if isinstance(it, list) else it for name, it in words["trust"].items()})
+        said: dict[str, Any] = {name: tuple(it) if isinstance(it, list) else it for name, it in words["trust"].items()}
         networks = [Network(*(arrays[f"{it.name} {at}"] for it in fields(Network))) for at in range(words["folds"])]
         return cls(
             arrays["concepts"],
@@ -57,7 +57,7 @@ class Model:
             Cases(*(arrays[it.name] for it in fields(Cases))),
             words["titles"],
             arrays["linear"],
-            Ranker(trust, arrays["mean"], arrays["scale"], networks),
+            Ranker(Trust(**said), arrays["mean"], arrays["scale"], networks),
         )
 
 

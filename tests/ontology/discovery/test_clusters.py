@@ -6,7 +6,7 @@ from ontology.discovery.clusters import find_subjects, suggested_number
 from ontology.discovery.findings import ClusterSettings, Source, Trial
 from tagging.methods.rules import RuleSet
 from tagging.methods.tagger import scan_of
-from tests.fixtures.subjects import subject_sections
+from tests.fixtures.discovering import subject_sections
 
 SOURCES = [Source(at, 1, None, title, text) for at, (_, title, text) in enumerate(subject_sections())]
 

@@ -13,8 +13,8 @@ from ontology.models.discoveries import Candidate, Cluster, Dismissal
 from ontology.revisions import current_graph
 from ontology.terms import Kind
 from portal.pipeline import catch_up
+from tests.fixtures.discovering import TERMS_MANUAL, subject_sections
 from tests.fixtures.library import add_concept, add_manual, term_of, titles
-from tests.fixtures.subjects import TERMS_MANUAL, subject_sections
 
 LIST = "/admin/ontology/discovery/"
 CLUSTERS = f"{LIST}clusters/"

@@ -69,7 +69,8 @@ def test_a_citation_with_an_exception_is_not_taken_in_part():
     assert (str(second), second.fault) == ("HM Chapter 7", "")
 
 
-PIECES = 'HM Design Manual Chapter § App. 2019 edition 3 4-1 A (2) (x y) of and to - , ; the Storm " ( é'.split()
+WRITTEN = 'HM Design Manual Chapter § App. 2019 edition 3 4-1 A (2) (x y) of and to - , ; the Storm " ( é'
+PIECES = WRITTEN.split()
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join) | st.text(max_size=40))
