@@ -21,6 +21,10 @@ def rows(path: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in content.splitlines()]
 
 
+def training_rows(folder: Path) -> list[dict[str, Any]]:
+    return [row for path in (*folder.glob("train.*"), *folder.glob("valid.*")) for row in rows(path)]
+
+
 def load_documents(folder: Path, by_meaning: bool) -> dict[str, str]:
     """Each as a section. Returns their ids by key."""
     from django.core.management import call_command
@@ -87,7 +91,31 @@ def indexing(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, An
     return ({"subjects": subjects} for subjects in subjects_of(rows(folder / "test.jsonl.gz")))
 
 
-JOBS = {"indexing": indexing, "retrieval": retrieval}
+def extraction(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    from records.extraction.engine import extract
+    from records.extraction.files import read_ontology
+    from records.extraction.learning.inferring import infer_ontology
+    from records.extraction.learning.training import train
+    from records.extraction.values import THRESHOLD, Example, Span
+
+    examples = [
+        Example(row["text"], [Span(it["field"], it["start"], it["end"]) for it in row.get("spans", ())], row.get("fields", {}))
+        for row in training_rows(folder)
+    ]
+    written = Path(__file__).with_name("extraction") / f"{folder.name}.yaml"
+    has_ontology = written.exists() and not options.no_ontology
+    ontology = read_ontology(written.read_bytes()) if has_ontology else infer_ontology(examples)
+    model = None if options.no_training else train(ontology, examples)
+    for row in rows(folder / "test.jsonl.gz"):
+        values = [it for it in extract(row["text"], ontology, None, model) if it.is_sure]
+        mentions = [(it.field, mention) for it in values for mention in it.mentions if mention.probability >= THRESHOLD]
+        yield {
+            "spans": [{"field": field, "start": it.start, "end": it.end} for field, it in mentions],
+            "fields": {field.name: [it.value for it in values if it.field == field.name] for field in ontology.fields},
+        }
+
+
+JOBS = {"extraction": extraction, "indexing": indexing, "retrieval": retrieval}
 
 
 def main() -> None:
@@ -95,6 +123,8 @@ def main() -> None:
     parser.add_argument("job", choices=JOBS)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--words-only", action="store_true")
+    parser.add_argument("--no-training", action="store_true", help="extract by the written ontology alone")
+    parser.add_argument("--no-ontology", action="store_true", help="extract by the examples alone")
     options = parser.parse_args()
     with TemporaryDirectory(prefix="milepost-predict-") as home:
         for name in ("DATABASE_URL", "SOLR_URL", "REDIS_URL", *["MILEPOST_MODEL"] * options.words_only):

@@ -1,31 +1,61 @@
 """From a text to its values."""
 
-import re
+from collections import defaultdict
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from ontology.checking import compiled
-from records.extraction.fields import ExtractionOntology
-from records.extraction.learning.model import Model
+from records.extraction.evidence import Candidate
+from records.extraction.fields import ExtractionOntology, Field
+from records.extraction.formatting import apply_formatting
+from records.extraction.instances import grouped
 from records.extraction.lookup import Lookup
-from records.extraction.values import Mention, Value
+from records.extraction.page import Page
+from records.extraction.proposing import Proposals
+from records.extraction.reading import limited, merged, without_overlaps
+from records.extraction.values import THRESHOLD, Value
+
+if TYPE_CHECKING:
+    from records.extraction.learning.model import Model
+
+Lookups = Mapping[str, Lookup]  # by the field's name
 
 
 def extract(
-    text: str, ontology: ExtractionOntology, lookups: Mapping[str, Lookup] | None = None, model: Model | None = None
+    text: str, ontology: ExtractionOntology, lookups: Lookups | None = None, model: "Model | None" = None
 ) -> list[Value]:
-    """In the order of the fields, likeliest first, with the doubtful ones. `lookups` go by the field's name."""
-    values: dict[tuple[str, str], Value] = {}
+    """In the order of the fields, likeliest first, with the doubtful ones."""
+    proposals = propose(page := Page(text), ontology, lookups or {})
+    if model:
+        model.judge(page, proposals)
+    return decide(page, proposals, ontology)
+
+
+def propose(page: Page, ontology: ExtractionOntology, lookups: Lookups) -> dict[str, Proposals]:
+    proposals = {it.name: Proposals(it, page, lookups.get(it.name)) for it in ontology.fields}
+    for each in proposals.values():
+        apply_formatting(each)
+    return proposals
+
+
+def decide(page: Page, proposals: Mapping[str, Proposals], ontology: ExtractionOntology) -> list[Value]:
+    rivals: dict[bool, list[Candidate]] = defaultdict(list)
     for field in ontology.fields:
-        lookup = (lookups or {}).get(field.name)
-        labels = [*(field.labels or [field.name]), *(model.labels.get(field.name, []) if model else [])]
-        spans = [it.span(1) for label in labels for it in re.finditer(rf"(?i){re.escape(label)}:? *(\S+)", text)]
-        spans += [it.span() for pattern in field.patterns for it in compiled(pattern.text).finditer(text)]
-        for start, end in spans:
-            entries = lookup.get(text[start:end]) if lookup else ()
-            entry, candidates = (entries[0], ()) if len(entries) == 1 else (None, entries)
-            value, chance = entry.text if entry else text[start:end], 0.4 if lookup and not entries else 0.9
-            mentions, evidence = (Mention(start, end, chance),), ("It follows a label or matches a pattern.",)
-            values.setdefault(
-                (field.name, value), Value(field.name, value, chance, mentions, evidence, entry, candidates)
-            )
-    return list(values.values())
+        rivals[_takes_all(field)] += proposals[field.name].candidates.values()
+    kept = defaultdict(list)
+    for candidate in (it for pool in rivals.values() for it in without_overlaps(pool)):
+        kept[candidate.field.name].append(candidate)
+
+    members = {member.field for group in ontology.groups for member in group.members}
+    things = {
+        it.name: limited(merged(kept[it.name]), it, None if it.name in members else it.most) for it in ontology.fields
+    }
+    for group in ontology.groups:
+        own = [thing for member in group.members for thing in things.pop(member.field, ())]
+        for thing in grouped(own, group, page):
+            things.setdefault(thing.head.field.name, []).append(thing)
+    return [thing.as_value() for it in ontology.fields for thing in things.get(it.name, ())]
+
+
+def _takes_all(field: Field) -> bool:
+    """A field of all the dates in a document is no rival to one of its effective date."""
+    return field.prior >= THRESHOLD

@@ -53,3 +53,4 @@ class Example:
     values: Mapping[str, Sequence[str]] = field(default_factory=dict)
     complete: frozenset[str] | None = None  # the fields whose answers are all here, even if none. None: every field
     rejected: Mapping[str, Sequence[str]] = field(default_factory=dict)  # wrong values of fields that are not complete
+    types: Sequence[str] | None = None  # its content types, which say what fields it has. None: all of them

@@ -1,21 +1,32 @@
-"""What training gives."""
+"""What training gives, and its file."""
 
 import json
-from dataclasses import dataclass
+from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+
+from records.extraction.learning.crf import Crf, Tokens
+from records.extraction.learning.weighing import Weigher
+from records.extraction.page import Page
+from records.extraction.proposing import Proposals
 
 
 @dataclass(frozen=True)
 class Model:
-    labels: dict[str, list[str]]
+    crf: Crf
+    weighers: dict[str, Weigher]  # of the fields that had enough examples to learn from
 
-    @property
-    def fields(self) -> tuple[str, ...]:
-        """Those that had enough examples to learn from."""
-        return tuple(self.labels)
+    def judge(self, page: Page, proposals: Mapping[str, Proposals]) -> None:
+        if known := {name: it for name, it in proposals.items() if name in self.weighers}:
+            self.crf.mark(Tokens(page, proposals), known)
+        for name, it in known.items():
+            self.weighers[name].judge(it)
 
     def to_bytes(self) -> bytes:
-        return json.dumps(self.labels).encode()
+        weighers = {name: asdict(it) for name, it in self.weighers.items()}
+        return json.dumps({"crf": b64encode(self.crf.data).decode(), "weighers": weighers}).encode()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Model":
-        return cls(json.loads(data))
+        stored = json.loads(data)
+        return cls(Crf(b64decode(stored["crf"])), {name: Weigher(**it) for name, it in stored["weighers"].items()})
