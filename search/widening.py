@@ -12,7 +12,8 @@ from search.indexing import items_matching
 from search.query.tree import EVERYTHING, AllOf, AnyOf, Node, OneOf, Phrase
 from tagging.decisions import covered_by
 from tagging.methods.spellings import may_close_up, spellings
-from tagging.models import Decision
+from tagging.models import Decision, Tag
+from tagging.methods.evidence import Method
 
 MANY_PHRASES = 500  # with more, tagging everything is quicker than asking the index about each
 
@@ -37,6 +38,9 @@ def affected_by(changes: Collection[tuple[int, Reach]], scope: Sequence[Filter] 
     decided = covered_by(Decision.objects.filter(concept__in=among(regrouped)))
     if decided and scope:
         decided = items_matching([OneOf("item", tuple(decided))], scope)
+    if not scope:  # no phrase leads to these
+        learned = Tag.objects.filter(concept__in=among(regrouped), method=Method.LEARNED)
+        to_tag.update(learned.values_list("item", flat=True))
     return Affected(
         to_tag, items_matching([OneOf("concepts", regrouped), OneOf("uncertain", regrouped)], scope) | decided
     )

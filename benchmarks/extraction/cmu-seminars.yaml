@@ -1,7 +1,8 @@
-# Announcements of seminars.
+# Announcements of seminars. Some announce a series, so each field can have several values.
 fields:
   - name: stime
     kind: time
+    most: any
     prior: 0.2
     labels: [Time, When]
     before:
@@ -11,37 +12,35 @@ fields:
       - {pattern: '\b(at|from)\b', precision: 0.4}
   - name: etime
     kind: time
+    most: any
     prior: 0.02
     before:
       - {pattern: '^Time: +\d[\d:]* *([ap]\.?m\.?)? *(-+|to)', precision: 0.97}
       - {pattern: '(\d|[ap]\.?m\.?|noon) *(-+|to|until|till)', precision: 0.6}
   - name: speaker
     kind: person
-    prior: 0.2
     most: any
-    labels: [Who, Speaker, Speakers, Lecturer, Presenter]
+    prior: 0.2
+    labels: [Who, Speaker, Speakers, Lecturer, Presenter, Instructor]
     patterns:
-      - {pattern: '(?-i)\b(Dr|Prof|Professor|DR|PROFESSOR)\.? +[A-Z][\w-]*( [A-Z]\.)*( [A-Z][\w-]+)?', precision: 0.55}
+      - {pattern: '(?-i)\b(Dr|Mr|Ms|Prof|Professor|DR|MR|PROFESSOR)\.? +[A-Z][\w-]+( [A-Z]\.)*( [A-Z][\w-]+)?', precision: 0.55}
     before:
-      - {pattern: '\b(PostedBy|host(ed by|s)?|contact|call|see|with|chair|from|advisor)\b', precision: 0.005}
-      - {pattern: '\b(speaker( is| will be)?|presented by|talk by|given by)\b', precision: 0.8}
-      - {pattern: '^ {8,}', precision: 0.35}
+      - {pattern: '\b(PostedBy|host(ed by|s)?|contact|call|see|chair|from|advisor|of)\b', precision: 0.005}
+      - {pattern: '\b(speakers?( is| will be)?|presents|(presented|talk|lecture|given) by)\b', precision: 0.8}
+      - {pattern: '^( {8,}|[ \t]*\t)', precision: 0.55}
+      - {pattern: '\n *\n', precision: 0.4}
+      - {pattern: '^Topic:', precision: 0.4, within: 6}
     after:
-      - {pattern: '\bwill (be )?(speak|present|give|talk|discuss|lectur)', precision: 0.8, within: 8}
-      - {pattern: '\b(university|department|professor|institute|laborator(y|ies))\b', precision: 0.5, within: 3}
+      - {pattern: '\bwill (be )?(speak|present|give|talk|discuss|lectur|visit)', precision: 0.8, within: 8}
+      - {pattern: '\b(university|department|professor|institute|laborator(y|ies)|school|center)\b', precision: 0.5, within: 3}
   - name: location
     most: any
-    prior: 0.1
-    labels: [Place, Where, Location]
+    labels: [Place, Where, Location, Venue]
     patterns:
-      - {pattern: '(?-i)\b\d{3,4} +[A-Z][a-zA-Z]+ +(Hall|HALL)\b', precision: 0.85}
-      - {pattern: '(?-i)\b[A-Z][a-zA-Z]+ +(Hall|HALL),? +((Room|room|Rm\.?) +)?[A-Z]?-?\d{2,4}[A-Z]?\b', precision: 0.85}
-      - {pattern: '\b(Wean|WeH|DH|PH|BH|HH|SH|Doherty) +[A-Z]?\d{3,4}[A-Z]?\b', precision: 0.8}
-      - {pattern: '\b\d{4} +(Wean|WeH)\b', precision: 0.6}
-      - {pattern: '\b\w+ +(Wing|Auditorium),? +((in|of) +)?\w+ +Hall\b', precision: 0.8}
-      - {pattern: '(?-i)\b[A-Z]\w+ +(Wing|Auditorium|Conference Room)\b', precision: 0.55}
-groups:
-  - name: Seminar
-    most: 1
-    fields: {stime: 0-1, etime: 0-1}
-    constraints: [stime before etime]
+      - {pattern: '\b\d{3,4} +[a-z]+ +Hall\b', precision: 0.85}
+      - {pattern: '\b[a-z]+ +Hall,?\s+((Room|Rm\.?)\s+)?[A-Z]?-?\d{2,4}-?[A-Z]?\b', precision: 0.85}
+      - {pattern: '\b(Wean|WeH|DH|PH|BH|HH|SH|HbH|Doherty|Hamburg|GSIA|Scaife) *[A-Z]?\d{2,4}[A-Z]?\b', precision: 0.8}
+      - {pattern: '\b\d{3,4} +(Wean|WeH|DH|Scaife)\b', precision: 0.6}
+      - {pattern: '\b\w+ +Wing( +Auditorium)?(,| in| of)? +\w+ +Hall( +\d+)?\b', precision: 0.9}
+      - {pattern: '(?-i)\b([A-Z]\w+ +){1,2}(Wing|Auditorium|Conference Room)\b', precision: 0.55}
+      - {pattern: '\b(room|lounge|lab|hall|center)\b', precision: 0.11}

@@ -39,11 +39,17 @@ class Proposals:
         for span in (span for it in field.patterns for span in page.matches(it.text)):
             self.add(*span)
         if field.kind == "text":
-            starts = {start for start, _ in self.candidates}
-            for start, (precision, _) in self._labels.items():
-                is_free = not (lookup or field.patterns) and precision == AFTER_MARK
-                if start not in starts and (value := (_CELL if is_free else _CODE).match(page.text, start)):
-                    self.add(*page.trimmed(*value.span()), UNFITTING if field.patterns else 1)
+            self._add_labelled(sorted(start for start, _ in self.candidates))
+
+    def _add_labelled(self, starts: list[int]) -> None:
+        """After a mark, the rest of the line or cell, if any pattern is met in it. Or else a code."""
+        for start, (precision, _) in self._labels.items():
+            cell = _CELL.match(self.page.text, start) if precision == AFTER_MARK and not self.lookup else None
+            following = starts[(at := bisect_left(starts, start)) : at + 1]
+            if cell and (not self.field.patterns or (following and following[0] < cell.end())):
+                self.add(*self.page.trimmed(*cell.span()))
+            elif following != [start] and (code := _CODE.match(self.page.text, start)):
+                self.add(*code.span(), UNFITTING if self.field.patterns else 1)
 
     def add(self, start: int, end: int, fit: float = 1) -> Candidate | None:
         """The candidate at this place, unless it is not of the field's kind or is beyond its limits."""

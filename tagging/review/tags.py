@@ -102,7 +102,7 @@ def answer_on_tag(item: int, concept: int, verdict: Verdict, user: User) -> Rece
     subject = f"“{graph.nodes[in_use].label}” for “{section}”"
     if earlier and earlier.verdict != verdict and earlier.batch.who != user.get_username():
         theirs = Verdict(earlier.verdict).label
-        warning = f"{earlier.batch.who} had decided on {subject}: {theirs}. Yours holds now, unless you undo it."
+        warning = f"On {subject}, {earlier.batch.who} had decided: {theirs}. Yours holds now, unless you undo it."
     summary = f"Decided on {subject}: {verdict.label}"
     return Receipt(decide([Choice(section.item.key_id, in_use, verdict)], user, summary=summary).pk, summary, warning)
 

@@ -108,7 +108,7 @@ def test_tags_decisions_children_and_addresses_follow_to_a_successor(either_engi
     revert(change, None)
     make_change([])
     assert everything() == before
-    assert (titles(concepts=["Cross drain"]), titles(concepts=["Culvert"])) == (["Said", "Decided", "Child"], [])
+    assert (titles(concepts=["Cross drain"]), titles(concepts=["Culvert"])) == (["Decided", "Said", "Child"], [])
 
 
 def test_undoing_a_decision_undoes_one_that_was_merged_in(site):

@@ -3,6 +3,7 @@
 import re
 import threading
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -19,9 +20,11 @@ MOST_TOKENS = 20_000  # of a text
 PIECE = 150  # tokens, after which a text is cut at the next line
 LEAST = 0.02  # probability of a span that is worth proposing
 LONGEST_SPAN = 20  # tokens
+MOST_REPEATS = 6
+HELPFUL_KINDS = ("person", "organisation", "state", "date")  # whatever the fields are
 OUTSIDE = "O"
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
-_SETTINGS = {"c1": 0.02, "c2": 0.1, "max_iterations": 60, "feature.minfreq": 0, "feature.possible_transitions": True}
+_SETTINGS = {"c1": 0.1, "c2": 0.02, "max_iterations": 80, "feature.minfreq": 0, "feature.possible_transitions": True}
 
 
 @lru_cache(maxsize=100_000)
@@ -50,9 +53,28 @@ class Tokens:
         self.marks: list[list[str]] = [[] for _ in found]
         for name, each in proposals.items():
             for it in each.candidates.values():
-                level = f"{name} {round(it.fit * 2)} {min(2, int(it.probability * 4))}"
-                for at in (covered := self.within(it.start, it.end)):
-                    self.marks[at].append(f"{'begins' if at == covered[0] else 'in'} {level}")
+                self._mark(it.start, it.end, f"{name} {round(it.fit * 2)} {min(2, int(it.probability * 4))}")
+        for kind in HELPFUL_KINDS:
+            for thing in page.found(kind):
+                self._mark(thing.start, thing.end, f"a {kind} {round(thing.fit * 3)}")
+
+        self._share_among_repeats()
+
+    def _mark(self, start: int, end: int, what: str) -> None:
+        for at in (covered := self.within(start, end)):
+            self.marks[at].append(f"{'begins' if at == covered[0] else 'in'} {what}")
+
+    def _share_among_repeats(self) -> None:
+        """A name or a number is told what stands before it, and was proposed for it, elsewhere in the text."""
+        places: dict[str, list[int]] = defaultdict(list)
+        for at, word in enumerate(self.words):
+            if len(word) > 2 and not word.islower():
+                places[word.lower()].append(at)
+        for its in (it[:MOST_REPEATS] for it in places.values() if len(it) > 1):
+            seen = [[*self.marks[at], f"-1={self.words[at - 1].lower()}", f"gap={self.gaps[at]}"] for at in its]
+            for own, at in enumerate(its):
+                others = {f"also {it}" for other, each in enumerate(seen) if other != own for it in each}
+                self.marks[at] += sorted(others)
 
     def within(self, start: int, end: int) -> range:
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end))

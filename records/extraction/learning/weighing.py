@@ -1,6 +1,7 @@
 """Weights for all the evidence on a candidate: what was written, what the CRF says, and the words around it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import log
@@ -17,6 +18,7 @@ AROUND = 10  # words on each side
 MOST_MENTIONS = 6  # of a value, whose surroundings count
 LOOSENESS = 1.0  # the inverse of the penalty on weights
 WORD_WORTH = 0.35  # of a word nearby, beside a number. So words are held back more.
+_WITHIN_A_WORD = re.compile(r"(?<=\w)(?:-[^\W\d_]|\w)")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|[^\w\s]")
 
 
@@ -48,6 +50,7 @@ def cases(proposals: Proposals, by_value: bool) -> Iterator[tuple[list[Candidate
     things.sort(key=lambda thing: min(it.start for it in thing.mentions))
     strongest = sorted((max(it.tagged for it in thing.mentions) for thing in things), reverse=True)[:2]
     likeliest, seen = max((it.probability for it in things), default=0), 0
+    overlapping = {} if by_value else _overlapping(proposals)
     for thing in things:
         mentions = sorted(thing.mentions, key=lambda it: (-it.tagged, -it.written_odds, it.start))
         rival = [*strongest, 0, 0][mentions[0].tagged == strongest[0]]
@@ -69,7 +72,20 @@ def cases(proposals: Proposals, by_value: bool) -> Iterator[tuple[list[Candidate
                 elsewhere = max((other.tagged for other in others), default=0)
                 alike = max((other.tagged for other in others if other.value == it.value), default=0)
                 more = {"elsewhere": 2 * elsewhere, "alike": 2 * alike, "fitting elsewhere": 2 * elsewhere * it.fit}
+                around = overlapping.get(it, ())
+                more["variant tagged"] = 2 * max((other.tagged for other in around), default=0)
+                more["variant fit"] = 2 * max((other.fit for other in around), default=0)
                 yield [it], shared | more | _numbers("own", [it]) | _around(it, page)
+
+
+def _overlapping(proposals: Proposals) -> dict[Candidate, list[Candidate]]:
+    row, found = sorted(proposals.candidates.values(), key=lambda it: it.start), defaultdict(list)
+    for at, one in enumerate(row):
+        for other in row[at + 1 : at + 30]:
+            if other.start < one.end:
+                found[one].append(other)
+                found[other].append(one)
+    return found
 
 
 def _numbers(name: str, mentions: Sequence[Candidate]) -> Features:
@@ -99,6 +115,9 @@ def _around(it: Candidate, page: Page) -> Features:
         f"at {it.start.bit_length()}",
         f"tenth {10 * it.start // len(text)}",
         f"line {not text[line_start : it.start][-80:].strip()} {not text[it.end : line_end][:80].strip()}",
-        f"broken {it.end > line_end}",
     ]
-    return dict.fromkeys(names, WORD_WORTH)
+    edges = {
+        "broken": it.end > line_end,
+        "cuts a word": bool(_WITHIN_A_WORD.match(text, it.end) or _WITHIN_A_WORD.match(text, max(0, it.start - 1))),
+    }
+    return dict.fromkeys(names, WORD_WORTH) | {name: 2 for name, is_so in edges.items() if is_so}

@@ -97,7 +97,7 @@ def test_two_librarians_keep_both_answers_and_each_undoes_only_their_own(culvert
     bob, question = librarian("bob"), asked(ann)["S1"]
     bob.post(QUEUE, {"question": question, "answer": "yes"})
     page = ann.post(QUEUE, {"question": question, "answer": "no"}, follow=True)
-    assert "bob had decided on “Culvert” for “2 S1”: about it. Yours holds now" in page.text
+    assert "On “Culvert” for “2 S1”, bob had decided: about it. Yours holds now" in page.text
     assert standing() == [("bob", "yes"), ("ann", "no")]
     answer(ann, "undo")
     assert standing() == [("bob", "yes")]
