@@ -115,7 +115,40 @@ def extraction(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, 
         }
 
 
-JOBS = {"extraction": extraction, "indexing": indexing, "retrieval": retrieval}
+def classification(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    from records.classifying.model import fit
+
+    known, tests = training_rows(folder), [row["text"] for row in rows(folder / "test.jsonl.gz")]
+    labels = sorted({row["label"] for row in known})
+    model = fit([row["text"] for row in known], [{}] * len(known), [labels.index(row["label"]) for row in known])
+    return ({"label": labels[model.types[at]]} for at in model.chances(tests, [{}] * len(tests)).argmax(axis=1))
+
+
+def linkage(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    """The rows of all splits are the two registers, and the pairs of `train` are known."""
+    import numpy as np
+
+    from records.linkage.candidates import Pairs
+    from records.linkage.linking import Known, link
+    from records.linkage.thresholds import PRECISION, cuts_of, threshold_for
+    from tagging.quality.statistics import best_of
+
+    splits = [rows(folder / f"{name}.jsonl.gz") for name in ("train", "valid", "test")]
+    sides: dict[str, dict[tuple[tuple[str, str], ...], int]] = {"left": {}, "right": {}}
+    train, valid, test = (
+        Pairs(*(np.array([it.setdefault(tuple(row[side].items()), len(it)) for row in split]) for side, it in sides.items()))
+        for split in splits
+    )
+    left, right = ({name: [str(dict(row)[name]) for row in it] for name, _ in next(iter(it))} for it in sides.values())
+    found = link(left, right, Known(train, np.array([bool(row["match"]) for row in splits[0]])))
+    scores = dict(zip(found.pairs.codes.tolist(), found.scores.tolist(), strict=True))
+    tried = [(scores.get(code, 0), bool(row["match"])) for code, row in zip(valid.codes.tolist(), splits[1], strict=True)]
+    cautious = threshold_for(PRECISION, found.learned.trial if found.learned else [])
+    threshold = cautious if options.cautious else best_of(cuts_of(tried)).threshold
+    return ({"match": scores.get(code, 0) >= threshold} for code in test.codes.tolist())
+
+
+JOBS = {it.__name__: it for it in (classification, extraction, indexing, linkage, retrieval)}
 
 
 def main() -> None:
@@ -125,6 +158,7 @@ def main() -> None:
     parser.add_argument("--words-only", action="store_true")
     parser.add_argument("--no-training", action="store_true", help="extract by the written ontology alone")
     parser.add_argument("--no-ontology", action="store_true", help="extract by the examples alone")
+    parser.add_argument("--cautious", action="store_true", help="link at the default threshold, not that of best F1")
     options = parser.parse_args()
     with TemporaryDirectory(prefix="milepost-predict-") as home:
         for name in ("DATABASE_URL", "SOLR_URL", "REDIS_URL", *["MILEPOST_MODEL"] * options.words_only):

@@ -14,7 +14,6 @@ from records.linkage.parts import Kind
 from records.linkage.profiles import Column, Profiles, occurrences, shared
 from tagging.methods.learning.arrays import Array, Table, ranks, rows_of, table
 
-VERSION = 1  # of the evidence. A stored model of another version is not used.
 LONGEST_FUZZY = 120  # characters; the time grows with the square
 SUBJECTS = {
     Kind.CODE: "Whole codes",

@@ -8,7 +8,6 @@ from core.errors import Refusal
 from records.linkage.candidates import Likeness, Pairs
 from records.linkage.comparing import Comparer
 from records.linkage.examples import FOLDS, Candidates, examples_among
-from records.linkage.model import Model
 from records.linkage.pairing import ColumnPair, columns_in, pair_columns
 from records.linkage.profiles import Columns, Profiles
 from records.linkage.scoring import Report, Scorer
@@ -29,7 +28,6 @@ class Known:
 
 @dataclass(frozen=True)
 class Learned:
-    model: Model
     trial: list[Scored]  # of the examples that rest on people's word, each by a judge that has not seen it
     importances: dict[str, float]
 
@@ -41,7 +39,7 @@ class Outcome:
     column_pairs: list[ColumnPair]
     several: bool  # a left row may have more than one match
     kept: Share  # of the known matches, by the pre-filter
-    learned: Learned | None  # none if the given model served, or there was too little to learn from
+    learned: Learned | None  # none if there was too little to learn from
 
 
 def link(
@@ -49,16 +47,13 @@ def link(
     right: Columns,
     known: Known,
     several: bool | None = None,
-    model: Model | None = None,
     report: Report = lambda share, step: None,
 ) -> Outcome:
-    """Unless `several` is given, the known pairs tell. A model is trained unless the given one fits the columns."""
+    """Unless `several` is given, the known pairs tell."""
     report(0, "Pulling out codes, postcodes and streets")
     profiles, matches = Profiles(left, right), known.pairs[known.match]
-    if model and not all(one in left and other in right for one, other in model.column_pairs):
-        model = None
     report(0.1, "Finding the columns that agree")
-    if not (column_pairs := model.column_pairs if model else pair_columns(profiles, matches)):
+    if not (column_pairs := pair_columns(profiles, matches)):
         raise Refusal("No column of one register resembles a column of the other, so there is nothing to link them by.")
     likeness = Likeness(profiles, columns_in(column_pairs))
     found = likeness.candidates(np.arange(profiles.sizes[0]), lambda it: report(0.15 + 0.3 * it, "Finding candidates"))
@@ -67,18 +62,12 @@ def link(
     candidates, passed = Candidates(pairs, likeness(pairs), yes, no), np.isin(pairs.codes, found.codes)
     scorer = Scorer(candidates, Comparer(profiles, column_pairs), lambda it, step: report(0.45 + 0.55 * it, step))
 
-    if model and model.subjects != scorer.subjects():  # as when a column of numbers has become one of text
-        model = None
-    learned = None
-    if (
-        not model
-        and min((true := (examples := examples_among(candidates)).true).sum(), (~true).sum()) >= FEWEST_EACH_WAY
-    ):
+    examples, learned, scores = examples_among(candidates), None, candidates.first_guess()
+    if min(examples.true.sum(), (~examples.true).sum()) >= FEWEST_EACH_WAY:
         training = scorer.train(examples)
-        tried = zip((training.held_out * passed[examples.at]).tolist(), true.tolist(), strict=True)
+        tried = zip((training.held_out * passed[examples.at]).tolist(), examples.true.tolist(), strict=True)
         trial = [it for it, vouched in zip(tried, examples.vouched, strict=True) if vouched]
-        model, learned = training.model, Learned(training.model, trial, training.importances)
-    scores = scorer.scores(model) if model else candidates.first_guess()
+        learned, scores = Learned(trial, training.importances), scorer.scores(training.model)
 
     if several is None:
         counts = np.unique(matches.left, return_counts=True)[1]

@@ -1,20 +1,16 @@
-"""The model that scores pairs, and its file.
+"""The model that scores pairs. It is trained at each run, which takes seconds, and is never stored.
 
 A network judges each pair by itself. A forest and a second network then judge it again beside its rivals, the other
 candidates of its two rows. There is one such judge for each fold of the examples, which has not seen that fold.
 """
 
-from dataclasses import dataclass, fields
-from typing import IO
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import expit
+from sklearn.ensemble import ExtraTreesRegressor
 
-from records.linkage.comparing import VERSION
-from records.linkage.forest import Forest
-from records.linkage.pairing import ColumnPair
 from tagging.methods.learning.arrays import Array
-from tagging.methods.learning.model import packed, unpacked
 from tagging.methods.learning.network import Network
 
 MOST_ODDS = 10  # as a logarithm, either way
@@ -64,47 +60,16 @@ def beside_rivals(features: Array, odds: Array, context: Array) -> Array:
 class Together:
     scale: Scale
     network: Network
-    forest: Forest
+    forest: ExtraTreesRegressor
 
     def __call__(self, features: Array) -> Array:
         """The probability, of features that are `beside_rivals`."""
-        found: Array = (expit(features[:, -1] + self.network(self.scale(features))) + self.forest(features)) / 2
+        found: Array = (expit(features[:, -1] + self.network(self.scale(features))) + self.forest.predict(features)) / 2
         return found
 
 
 @dataclass(frozen=True)
 class Model:
-    column_pairs: list[ColumnPair]
     subjects: list[str]
     alone: list[Alone]
     together: list[Together]
-
-    def to_bytes(self) -> bytes:
-        words = {"version": VERSION, "columns": self.column_pairs, "subjects": self.subjects, "folds": len(self.alone)}
-        arrays = {
-            f"{stage} {fold} {part} {name}": array
-            for stage in ("alone", "together")
-            for fold, judge in enumerate(getattr(self, stage))
-            for part, held in vars(judge).items()
-            for name, array in vars(held).items()
-        }
-        return packed(words, arrays)
-
-    @classmethod
-    def from_file(cls, file: IO[bytes]) -> "Model | None":
-        """None if it was trained on the evidence of another version."""
-        words, arrays = unpacked(file)
-        if words["version"] != VERSION:
-            return None
-
-        def part(prefix: str, kind: type) -> object:
-            return kind(*(arrays[f"{prefix} {it.name}"] for it in fields(kind)))
-
-        def judges(stage: str, kind: type) -> list:  # type: ignore[type-arg]
-            return [
-                kind(*(part(f"{stage} {fold} {it.name}", it.type) for it in fields(kind)))  # type: ignore[arg-type]
-                for fold in range(words["folds"])
-            ]
-
-        columns = [(one, other) for one, other in words["columns"]]
-        return cls(columns, words["subjects"], judges("alone", Alone), judges("together", Together))

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import expit
+from sklearn.ensemble import ExtraTreesRegressor
 
 from records.linkage.candidates import best_other
 from records.linkage.comparing import Comparer
 from records.linkage.examples import FOLDS, Candidates, Examples
-from records.linkage.forest import fit_forest
 from records.linkage.model import CONTEXT, MOST_ODDS, Alone, Model, Scale, Together, beside_rivals, prior_odds
 from tagging.methods.learning.arrays import Array, joined
 from tagging.methods.learning.network import Network, fit_network
 
+TREES = 40
 PAIRS_AT_ONCE = 20_000
 HOPELESS = -7  # log-odds, below which no lack of rivals could save a pair
 WEIGHED = 3000  # examples, for the importances
@@ -61,15 +62,16 @@ class Scorer:
         scale, together, held_out = Scale.of(given), [], np.zeros(len(examples))
         for fold, held in enumerate(folds):
             self.report(0.65 + 0.15 * fold / FOLDS, "Learning")
-            forest = fit_forest(given[~held], examples.true[~held], examples.weight[~held], fold)
+            # On 0 and 1 it splits as the classifier does, and it also takes examples that are all of one kind.
+            forest = ExtraTreesRegressor(TREES, min_samples_leaf=2, max_features=0.3, random_state=fold)
+            forest.fit(given[~held], examples.true[~held], examples.weight[~held])
             together.append(Together(scale, network(scale(given), given[:, -1], fold), forest))
             held_out[held] = together[fold](given[held])
-        model = Model(list(self.comparer.column_pairs), self.subjects(), alone, together)
+        model = Model(self.subjects(), alone, together)
         return Training(model, held_out, _importances(model, features[folds[0]], context[folds[0]]))
 
     def scores(self, model: Model) -> Array:
-        if not hasattr(self, "odds"):
-            self._judge_alone(model.alone)
+        """After `train`."""
         scores: Array = expit(self.odds)
         context, hopeful = self._context(), np.flatnonzero(self.odds > HOPELESS)
         for some in _in_parts(hopeful):

@@ -1,0 +1,1 @@
+"""Giving each record one content type."""
