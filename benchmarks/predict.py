@@ -99,7 +99,11 @@ def extraction(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, 
     from records.extraction.values import THRESHOLD, Example, Span
 
     examples = [
-        Example(row["text"], [Span(it["field"], it["start"], it["end"]) for it in row.get("spans", ())], row.get("fields", {}))
+        Example(
+            row["text"],
+            [Span(it["field"], it["start"], it["end"]) for it in row.get("spans", ())],
+            row.get("fields", {}),
+        )
         for row in training_rows(folder)
     ]
     written = Path(__file__).with_name("extraction") / f"{folder.name}.yaml"
@@ -136,13 +140,20 @@ def linkage(folder: Path, options: argparse.Namespace) -> Iterator[dict[str, Any
     splits = [rows(folder / f"{name}.jsonl.gz") for name in ("train", "valid", "test")]
     sides: dict[str, dict[tuple[tuple[str, str], ...], int]] = {"left": {}, "right": {}}
     train, valid, test = (
-        Pairs(*(np.array([it.setdefault(tuple(row[side].items()), len(it)) for row in split]) for side, it in sides.items()))
+        Pairs(
+            *(
+                np.array([it.setdefault(tuple(row[side].items()), len(it)) for row in split])
+                for side, it in sides.items()
+            )
+        )
         for split in splits
     )
     left, right = ({name: [str(dict(row)[name]) for row in it] for name, _ in next(iter(it))} for it in sides.values())
     found = link(left, right, Known(train, np.array([bool(row["match"]) for row in splits[0]])))
     scores = dict(zip(found.pairs.codes.tolist(), found.scores.tolist(), strict=True))
-    tried = [(scores.get(code, 0), bool(row["match"])) for code, row in zip(valid.codes.tolist(), splits[1], strict=True)]
+    tried = [
+        (scores.get(code, 0), bool(row["match"])) for code, row in zip(valid.codes.tolist(), splits[1], strict=True)
+    ]
     cautious = threshold_for(PRECISION, found.learned.trial if found.learned else [])
     threshold = cautious if options.cautious else best_of(cuts_of(tried)).threshold
     return ({"match": scores.get(code, 0) >= threshold} for code in test.codes.tolist())

@@ -8,9 +8,9 @@ from manuals.models import Manual, Section
 
 
 def paths_of(item_ids: Iterable[int]) -> dict[int, list[str]]:
-    """For each section, the keys from its chapter down to itself."""
-    trails = dict(Section.objects.filter(pk__in=among(item_ids)).order_by().values_list("pk", "trail"))
-    ids = {pk: [*(step[0] for step in trail), pk] for pk, trail in trails.items()}
+    """For each item, the keys from its chapter down to itself. A record has only its own."""
+    trails = Item.objects.filter(pk__in=among(item_ids)).values_list("pk", "section__trail")
+    ids = {pk: [*(step[0] for step in trail or ()), pk] for pk, trail in trails}
     steps = among({step for path in ids.values() for step in path})
     keys = dict(Item.objects.filter(pk__in=steps).values_list("pk", "key"))
     return {pk: [keys.get(step, "") for step in path] for pk, path in ids.items()}
@@ -20,7 +20,7 @@ def places_of(item_ids: Iterable[int]) -> dict[int, list[str]]:
     """For each section, the places that it is in, from its manual down to itself."""
     paths = paths_of(item_ids)
     manuals = Item.objects.filter(pk__in=among(paths)).values_list("pk", "collection__edition__manual__slug")
-    return {pk: [slug, *(f"{slug}/{key}" for key in paths[pk])] for pk, slug in manuals}
+    return {pk: [slug, *(f"{slug}/{key}" for key in paths[pk])] for pk, slug in manuals if slug}
 
 
 def places_around(place: str) -> list[str]:

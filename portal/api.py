@@ -26,6 +26,9 @@ class SearchParameters(Schema):
     edition: list[str] = Field([], description="An edition's name or id, to search it instead of those in force.")
     within: list[str] = Field([], description="A section's key, to search it and its subsections.")
     contains: list[str] = Field([], description="`table`, `figure`, `equation` or `shall`.")
+    value: list[str] = Field([], description="An extracted value, as `County:Utah`.")
+    searched: Literal["manuals", "records"] = Field("manuals", alias="in", description="Records need a sign-in.")
+    collection: list[str] = Field([], description="The name of a collection of records.")
     sort: Literal["relevance", "manual"] = "relevance"
     exact: bool = Field(False, description="Every word as typed: no synonyms, and nothing by meaning.")
     sense: list[str] = Field([], description="The meaning of an ambiguous acronym, from `ambiguous`.")
@@ -44,6 +47,16 @@ class Result(Schema):
     place: list[str] = Field(description="The sections above it, from the top.")
     url: str
     snippet: str = Field(description="HTML: escaped text, with the matches in <mark>.")
+
+
+class RecordResult(Schema):
+    key: str
+    title: str
+    collection: str
+    file: str
+    types: list[str]
+    url: str
+    snippet: str
 
 
 class FacetValue(Schema):
@@ -65,7 +78,7 @@ class SearchResults(Schema):
     count: int
     page: int
     pages: int
-    results: list[Result]
+    results: list[Result] | list[RecordResult]
     facets: list[Facet]
     warnings: list[str]
     synonyms: dict[str, list[str]]

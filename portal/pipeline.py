@@ -2,8 +2,9 @@
 
 1. widen: a changed concept becomes pending work for each item that it may affect;
 2. tag: an item's tags are worked out afresh;
-3. index: the search engine is told;
-4. link: the numbers that a section has, and those that it refers to, are noted.
+3. extract: so are its values, if any field applies to it;
+4. index: the search engine is told;
+5. link: the numbers that a section has, and those that it refers to, are noted.
 
 A stage reads its pending rows, then the data, and deletes exactly those rows when its output is stored. So a change
 made meanwhile has a row of its own, and is never lost.
@@ -25,11 +26,15 @@ from manuals.links import find_links, store_links
 from ontology.models import PendingConcept
 from ontology.reach import Reach
 from ontology.revisions import current_graph, current_revision
+from records.types.finding import find_record_tags, records_among, records_reached
+from records.values.editing import follow_concepts
+from records.values.finding import find_values, store_values, with_fields
+from records.values.schema import current_schema
 from search import indexing
 from search.backends.base import SearchUnavailable
 from search.query.tree import EVERYTHING
 from search.suggesting import lexicon
-from search.widening import affected_by
+from search.widening import affected_by, with_scopes
 from tagging.automatic import find_tags, store_tags
 
 log = logging.getLogger(__name__)
@@ -47,6 +52,7 @@ def advance(attempt: Attempt) -> bool:
     widen(attempt)
     for _ in range(TAG_BATCHES):
         tag(attempt)
+        extract(attempt)
     index(attempt)
     link(attempt)
     if has_work():
@@ -64,8 +70,11 @@ def widen(attempt: Attempt) -> None:
     changes = list(PendingConcept.objects.values_list("pk", "concept_id", "phrases", "everywhere", "regrouped"))
     if not changes:
         return
-    affected = affected_by([(change[1], Reach(*change[2:])) for change in changes])
+    graph, reaches = current_graph(), [(change[1], Reach(*change[2:])) for change in changes]
+    affected = affected_by(with_scopes(reaches, graph))
+    affected.to_tag.update(records_reached([concept for concept, _ in reaches], graph))
     with attempt.writing():
+        follow_concepts([concept for concept, _ in reaches])
         pending.pass_on(Stage.TAG, sorted(affected.to_tag))
         pending.pass_on(Stage.INDEX, sorted(affected.to_count - affected.to_tag))
         PendingConcept.objects.filter(pk__in=among(change[0] for change in changes)).delete()
@@ -75,11 +84,22 @@ def tag(attempt: Attempt) -> None:
     rows, items = _next_batch(Stage.TAG, TAG_BATCH)
     if not rows:
         return
-    graph = current_graph()
-    findings = find_tags(items, graph)
+    graph, records = current_graph(), records_among(items)
+    findings = find_tags([it for it in items if it not in records], graph) | find_record_tags(records, graph)
     with attempt.writing():
         if current_revision() == graph.revision:  # or else the batch stays pending, and is done again
             store_tags(findings)
+            pending.pass_on(Stage.EXTRACT, sorted(to_extract := with_fields(items, records)))
+            pending.pass_on(Stage.INDEX, [it for it in items if it not in to_extract])
+            Pending.objects.filter(pk__in=among(rows)).delete()
+
+
+def extract(attempt: Attempt) -> None:
+    rows, items = _next_batch(Stage.EXTRACT, TAG_BATCH)
+    if rows:
+        found = find_values(items, schema := current_schema())
+        with attempt.writing():
+            store_values(found, schema)
             pending.pass_on(Stage.INDEX, items)
             Pending.objects.filter(pk__in=among(rows)).delete()
 
@@ -138,7 +158,7 @@ def check_index() -> None:
     # In this order, so that an item which arrives or is indexed meanwhile cannot look lost.
     items, waiting = (
         Item.objects.count(),
-        Pending.objects.filter(stage__in=[Stage.TAG, Stage.INDEX]).values("item_id").distinct().count(),
+        Pending.objects.filter(stage__in=[Stage.TAG, Stage.EXTRACT, Stage.INDEX]).values("item_id").distinct().count(),
     )
     with suppress(SearchUnavailable):
         if indexing.indexed_count() + waiting < min(items, Item.objects.count()):

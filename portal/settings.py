@@ -99,6 +99,10 @@ JOBS = {
     "import_manual": "manuals.importing.run_import",
     "import_ontology": "ontology.importing.run_import",
     "import_register": "records.registers.run_import",
+    "import_records": "records.intake.run_intake",
+    "train_types": "records.types.training.run_training",
+    "train_fields": "records.values.training.run_training",
+    "link": "records.linking.run_linking",
     "reason": "ontology.reasoning.run_reasoner",
     "find_terms": "ontology.discovering.run_term_search",
     "find_clusters": "ontology.discovering.run_clustering",
@@ -129,7 +133,9 @@ KEY_ATTACHMENTS = [
     "search.usage.test_searches.expectations_of",
 ]
 # Each is called with a register whose rows have changed, or that is about to be deleted, in that transaction.
-REGISTER_CHANGED: list[str] = []
+REGISTER_CHANGED = ["records.values.editing.follow_register", "records.linking.follow_register"]
+# Likewise, with a batch of decisions that was made, undone or restored.
+BATCH_CHANGED = ["records.values.deciding.follow_batch"]
 
 MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
 DATA_UPLOAD_MAX_NUMBER_FILES = 500

@@ -61,11 +61,6 @@ class Import:
         return f"Imported {self.file_name} as “{self.register}”: {self.counts}"
 
 
-def check_size(size: int, file_name: str) -> None:
-    if size > MOST_BYTES:
-        raise Refusal(f"{file_name} is larger than {MOST_BYTES // 10**6} MB. Leave out columns that are not needed.")
-
-
 def name_for(file_name: str) -> str:
     return Path(file_name).stem[:LONGEST_NAME]
 

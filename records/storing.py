@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from django.contrib.auth.models import User
+from django.core.files.storage import default_storage
 from django.db import transaction
+from django.db.models import QuerySet
 
 from core import history, pending
 from core.errors import Refusal
-from core.models import Collection, Item, Key
+from core.models import Collection, Item, Key, Pending
+from core.storage import delete_folder
 from core.text.wording import wording_hash
 from manuals.keys import new_key
 from records.models import Record, RecordSet
-from records.models.records import LONGEST_NAME
+from records.models.records import LONGEST_NAME, original_path, originals_folder
 
 BATCH = 500
 FILE_FIELDS = ("sha256", "size", "modified", "wording", "html", "warnings")
@@ -94,3 +98,41 @@ def _new_keys(record_set: RecordSet, names: list[str]) -> dict[str, str]:
             Key.objects.bulk_create(map(Key, keys.values()), ignore_conflicts=True)
             return keys
         taken |= in_use
+
+
+@transaction.atomic
+def delete_records(records: QuerySet[Record], user: User | None) -> None:
+    """Their keys stay, and with them people's decisions."""
+    for record_set in RecordSet.objects.filter(pk__in=records.values("record_set")):
+        lock_set(record_set)
+        doomed = dict(records.filter(record_set=record_set).values_list("pk", "sha256"))
+        items = sorted(doomed)
+        for start in range(0, len(items), BATCH):
+            Item.objects.filter(pk__in=pending.lock_items(items[start : start + BATCH])).only("pk").delete()
+        pending.queue(Pending.Stage.INDEX, items)
+        drop_originals(record_set, set(doomed.values()))
+        history.record(user, record_set, f"Deleted {len(items):,} of the records in “{record_set}”")
+
+
+@transaction.atomic
+def delete_record_set(record_set: RecordSet, user: User | None) -> None:
+    delete_records(record_set.records.all(), user)
+    history.record(user, record_set, f"Deleted the collection of records “{record_set}”")
+    transaction.on_commit(partial(delete_folder, originals_folder(record_set.pk)))
+    record_set.collection.delete()
+
+
+@transaction.atomic
+def save_record_set(record_set: RecordSet, needs_sign_in: bool, user: User | None) -> None:
+    record_set.save(update_fields=["name"])
+    Collection.objects.filter(pk=record_set.collection_id).update(needs_sign_in=needs_sign_in)
+    readers = "those who are signed in" if needs_sign_in else "everyone"
+    history.record(user, record_set, f"Saved the collection of records “{record_set}”, for {readers}")
+
+
+def drop_originals(record_set: RecordSet, hashes: set[str]) -> set[str]:
+    """Those of them that no record has any more. Their files go when the transaction is committed."""
+    unused = hashes - set(record_set.records.values_list("sha256", flat=True)) - {""} if hashes else set()
+    for sha256 in unused:
+        transaction.on_commit(partial(default_storage.delete, original_path(record_set.pk, sha256)))
+    return unused

@@ -1,20 +1,23 @@
 """Facets with their counts, as trees. Values that nothing has are left out, unless they are selected."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from operator import attrgetter
 
+from core.queries import Watched, among
 from manuals.catalogue import Catalogue
 from manuals.models import Section
 from ontology.graph import Graph
+from records.models import FacetValue, ValueFacet
 from search.contains import CONTAINS
-from search.selection import Choice, edition_label, facet_name
+from search.selection import Choice, edition_label, facet_name, value_facet_name
 from search.state import Parameter
 
 DEEPEST_LEVEL = 20  # of a tree; far beyond real thesauri
 MOST_PLACES = 3  # in which a concept's branch is repeated, so that a tangle of parents cannot multiply the tree
+_VALUE_FACETS = Watched(lambda: ValueFacet.objects.order_by("name").values_list("pk", "name"))
 
 
 @dataclass(slots=True)
@@ -67,17 +70,23 @@ def grouped(facets: list[RailFacet]) -> list[Group]:
 class Rail:
     """It says which `fields` to count, and makes the `facets` once it has been given the `counts`."""
 
-    def __init__(self, chosen: list[Choice], graph: Graph, catalogue: Catalogue, whole: bool) -> None:
-        self.graph, self.catalogue, self.whole = graph, catalogue, whole
+    def __init__(
+        self, chosen: list[Choice], graph: Graph, catalogue: Catalogue, whole: bool, sets: Mapping[int, str] | None
+    ) -> None:
+        """`sets` are the collections of records, if those are searched."""
+        self.graph, self.catalogue, self.whole, self.sets = graph, catalogue, whole, sets
+        self.concept_facets = graph.section_facets if sets is None else graph.record_facets
         self.chosen = {(choice.parameter, id_): choice for choice in chosen for id_ in choice.ids}
         self.on_the_way = {above for kind, id_ in self.chosen if kind == "concept" for above in graph.lineage(id_)}
         self.counts: dict[str, dict[int, int]] = {}
         self._times_opened = Counter[int]()
 
         selected = {choice.facet for choice in chosen}
-        self.fields = {"manual": "collection", "contains": "contains"}
-        for facet, tops in graph.tops_by_facet.items():
-            is_deep = whole or len(tops) == 1 or facet_name(facet) in selected
+        self.fields = {"manual": "collection", "contains": "contains"} if sets is None else {"collection": "collection"}
+        self.value_facets = dict(_VALUE_FACETS.rows())
+        self.fields |= dict.fromkeys(map(value_facet_name, self.value_facets), "values")
+        for facet in self.concept_facets:
+            is_deep = whole or len(graph.tops_by_facet[facet]) == 1 or facet_name(facet) in selected
             self.fields[facet_name(facet)] = "concepts" if is_deep else "tops"
             if facet_name(facet) in selected:
                 self.fields[f"{facet_name(facet)}:uncertain"] = "uncertain"
@@ -93,12 +102,15 @@ class Rail:
     def facets(self) -> list[RailFacet]:
         facets = [
             RailFacet(facet_name(facet), name, "concept", self._concepts(facet, self.graph.tops_by_facet[facet], 1))
-            for facet, name in self.graph.facets.items()
+            for facet in self.concept_facets
+            for name in [self.graph.facets[facet]]
         ]
         if self.graph.wider:
-            for id_, facet in zip(self.graph.facets, facets, strict=True):
+            for id_, facet in zip(self.concept_facets, facets, strict=True):
                 facet.part_of = self.graph.scheme_of(id_)
         facets += [
+            *self._of_values(),
+            RailFacet("collection", "Collection", "collection", self._record_sets()),
             self._of_editions("Manual", "manual"),
             RailFacet("within", "Chapter", "within", self._chapters()),
             self._of_editions("Authority", "authority"),
@@ -148,6 +160,27 @@ class Rail:
                     values[slug] = Value(label, slug, counts.get(collection, 0), choice, [], choice is not None)
         return RailFacet(parameter, name, parameter, _largest_first(values.values()))
 
+    def _of_values(self) -> Iterator[RailFacet]:
+        """Facets without a filter of their own share one set of counts, which has the values of all."""
+        counts = {facet: self.counts[value_facet_name(facet)] for facet in self.value_facets}
+        ids = {id_ for kind, id_ in self.chosen if kind == "value"}.union(*counts.values())
+        values = defaultdict(list)
+        for pk, facet, text in (
+            FacetValue.objects.filter(pk__in=among(ids)).values_list("pk", "facet", "text") if ids else ()
+        ):
+            if pk in counts.get(facet, ()) or (("value", pk) in self.chosen and facet in counts):
+                slug = f"{self.value_facets[facet]}:{text}"
+                values[facet].append(self._value("value", pk, text, slug, counts[facet].get(pk, 0)))
+        for facet, name in self.value_facets.items():
+            yield RailFacet(
+                value_facet_name(facet), name, "value", _largest_first(sorted(values[facet], key=attrgetter("label")))
+            )
+
+    def _record_sets(self) -> list[Value]:
+        counts, sets = self.counts.get("collection", {}), self.sets or {}
+        values = (self._value("collection", pk, name, name, counts.get(pk, 0)) for pk, name in sets.items())
+        return _largest_first(it for it in values if it.choice or (it.count and len(sets) > 1))
+
     def _chapters(self) -> list[Value]:
         """In reading order, and only of one manual."""
         counts = self.counts.get("within", {})
@@ -167,7 +200,7 @@ class Rail:
         return list(values.values())
 
     def _contains(self) -> list[Value]:
-        counts = self.counts["contains"]
+        counts = self.counts.get("contains", {})
         values = (
             self._value("contains", id_, label, slug, counts.get(id_, 0)) for slug, (id_, label) in CONTAINS.items()
         )

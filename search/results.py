@@ -15,6 +15,7 @@ from manuals.catalogue import Catalogue, catalogue_for
 from manuals.models import Edition, Section
 from ontology.graph import Graph
 from ontology.revisions import current_graph
+from records.catalogue import record_sets_for
 from search import selection, tiers
 from search.backends.base import Filter, Response, SearchUnavailable
 from search.hits import Hit, hits_for
@@ -25,6 +26,7 @@ from search.query.parser import LONGEST_QUERY
 from search.query.tree import EVERYTHING, AnyOf, Fixed, Keyword, Node, OneOf
 from search.rail import Rail, RailFacet
 from search.ranking import plan
+from search.record_hits import RecordHit, record_hits_for
 from search.selection import Choice
 from search.state import SearchState
 from search.synonyms import thesaurus_for
@@ -33,6 +35,7 @@ from search.usage.best_answers import pinned_keys
 PAGE_SIZE = 10
 MOST_FILTERS = 100
 BEST_ANSWER_SCORE = 100_000.0
+NO_MANUALS = Catalogue([])
 
 
 @dataclass(slots=True)
@@ -40,6 +43,7 @@ class Results:
     state: SearchState
     count: int
     hits: list[Hit]
+    records: list[RecordHit]  # instead, in a search of records
     rail: Rail
     chosen: list[Choice]
     editions: list[Edition]  # those that were searched
@@ -66,14 +70,16 @@ def search(
     """Without `whole_rail`, a facet has only its top level, and the way to what is selected."""
     if len(state.query) > LONGEST_QUERY or len(state.filters) + len(state.senses) > MOST_FILTERS:
         raise Refusal(f"A search can have {LONGEST_QUERY:,} characters and {MOST_FILTERS} filters at most.")
-    graph, catalogue = current_graph(), catalogue_for(user)
-    chosen = selection.choices(state, graph, catalogue.editions)
+    graph, catalogue = current_graph(), NO_MANUALS if state.in_records else catalogue_for(user)
+    sets = record_sets_for(user) if state.in_records else {}
+    chosen = selection.choices(state, graph, catalogue.editions, sets)
     searched = selection.searched(chosen, catalogue)
-    scope = selection.scope(catalogue, searched)
-    rail = Rail(chosen, graph, catalogue, whole_rail)
+    scope = [Filter("visible", OneOf("collection", tuple(sets)))] if sets else selection.scope(catalogue, searched)
+    rail = Rail(chosen, graph, catalogue, whole_rail, sets if state.in_records else None)
     reading = read_query(state.query, graph, catalogue, state.exact, state.senses)
-    pinned = pinned_keys(state.query, graph.revision) if state.query else ()
-    planned = partial(plan, reading, partial(_probe, scope), [it.collection_id for it in searched], exact=state.exact)
+    pinned = pinned_keys(state.query, graph.revision) if state.query and not sets else ()
+    collections = [*sets, *(it.collection_id for it in searched)]
+    planned = partial(plan, reading, partial(_probe, scope), collections, exact=state.exact)
     start, in_order = (state.page - 1) * page_size, state.in_manual_order or not state.query
     graded = [] if state.in_manual_order else tiers.tiers_of(chosen)
 
@@ -98,11 +104,13 @@ def search(
         taken, found = wider, run(wider.tree)
     if not found.count and catalogue.editions and not indexed_count() and Section.objects.exists():
         raise SearchUnavailable("The search index is being built. If no site is running, use `milepost rebuild_index`.")
-    hits = hits_for([item for item, _ in found.hits], searched, catalogue, reading)
+    items = [item for item, _ in found.hits]
+    hits = hits_for(items, searched, catalogue, reading) if searched else []
+    records = record_hits_for(items, sets, graph, reading) if sets else []
     for hit in hits:
         hit.is_best_answer = hit.key in pinned
     rail.counts = found.facets()
-    return Results(state, found.count, hits, rail, chosen, searched, page_size, reading, taken.loosened)
+    return Results(state, found.count, hits, records, rail, chosen, searched, page_size, reading, taken.loosened)
 
 
 def count_of(state: SearchState, user: Visitor) -> int:

@@ -14,6 +14,7 @@ from core.text.words import stemmed
 from manuals.links import anchors_of, captions_in
 from manuals.models import Section
 from ontology.revisions import current_graph
+from records.models import ItemValue
 from search.contains import contents_of
 from search.meaning.vectors import vectors_of
 from search.query import keywords
@@ -21,9 +22,19 @@ from tagging.methods.levels import Level, counted_under
 from tagging.resolving import levels_of
 
 POSITIONS_IN_A_COLLECTION = 2**32
+_COLUMNS = (
+    "pk",
+    "key",
+    "collection",
+    "title",
+    "text",
+    *(f"section__{it}" for it in ("position", "trail", "number", "html")),
+)
 
 
 class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc]
+    """It holds records too, each as a section with no number and no place."""
+
     text = indexes.CharField(document=True)
     heading = indexes.CharField()
     captions = indexes.CharField()
@@ -35,6 +46,7 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
     about = indexes.MultiValueField()  # those that it does not merely mention
     uncertain = indexes.MultiValueField()  # those that it would have with its less certain tags
     contains = indexes.MultiValueField()
+    values = indexes.MultiValueField()  # that were extracted from it
     chapter = indexes.IntegerField()
     within = indexes.MultiValueField()  # the section and those above it
     later = indexes.MultiValueField()
@@ -51,21 +63,11 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
         ids, graph = list(item_ids), current_graph()
         levels, later = levels_of(ids, graph), _later_collections(ids)
         vectors = vectors_of(ids) if with_vectors else {}
-        columns = (
-            "pk",
-            "item__key",
-            "item__collection",
-            "position",
-            "trail",
-            "number",
-            "item__title",
-            "item__text",
-            "html",
-        )
-        documents = []
-        for item, key, collection, position, trail, number, title, text, html in (
-            Section.objects.filter(pk__in=among(ids)).order_by().values_list(*columns)
+        values, documents = _values_of(ids), []
+        for item, key, collection, title, text, *of_section in Item.objects.filter(pk__in=among(ids)).values_list(
+            *_COLUMNS
         ):
+            position, trail, number, html = (item, [], "", "") if of_section[0] is None else of_section
             within, captions, words = [*(step[0] for step in trail), item], captions_in(html), stemmed(text)
             numbers = anchors_of(number, len(within), captions)
             concepts, has_doubts = counted_under(levels[item], graph), Level.UNCERTAIN in levels[item].values()
@@ -87,6 +89,7 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
                     "chapter": within[0],
                     "within": within,
                     "later": later[item],
+                    "values": values[item],
                     "contains": contents_of(html, words),
                     "heading": stemmed(f"{number} {title}"),
                     "text": words,
@@ -107,3 +110,10 @@ def _later_collections(item_ids: list[int]) -> dict[int, list[int]]:
     for item, collection in twins.values_list("pk", "key__items__collection"):
         later[item].append(collection)
     return later
+
+
+def _values_of(item_ids: list[int]) -> dict[int, list[int]]:
+    values = defaultdict(list)
+    for item, value in ItemValue.objects.filter(item__in=among(item_ids)).values_list("item", "value"):
+        values[item].append(value)
+    return values

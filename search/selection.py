@@ -1,11 +1,16 @@
 """What the filters of a search stand for."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from django.db.models import Exists, OuterRef
+
+from core.queries import among
 from manuals.catalogue import Catalogue
 from manuals.models import Edition, Manual, Section
 from ontology.graph import Graph
+from records.models import FacetValue, ItemValue
 from search.backends.base import Filter
 from search.contains import CONTAINS
 from search.query.tree import AllOf, AnyOf, Node, OneOf
@@ -17,6 +22,8 @@ FIELDS = {
     "contains": "contains",
     "manual": "collection",
     "authority": "collection",
+    "collection": "collection",
+    "value": "values",
 }
 
 
@@ -50,7 +57,12 @@ class Choice:
         return {"within": "section", "contains": "kind of content"}.get(self.parameter, self.parameter)
 
 
-def choices(state: SearchState, graph: Graph, editions: list[Edition]) -> list[Choice]:
+def value_facet_name(facet: int) -> str:
+    return f"values{facet}"
+
+
+def choices(state: SearchState, graph: Graph, editions: list[Edition], sets: Mapping[int, str]) -> list[Choice]:
+    """`sets` are the collections of records that are searched."""
     chosen = []
     for parameter, value in state.filters:
         name = value.removeprefix(EXCLUDING)
@@ -58,6 +70,11 @@ def choices(state: SearchState, graph: Graph, editions: list[Edition]) -> list[C
             choice = _concept(name.removeprefix(WIDENING), graph)
         elif parameter == "within":
             choice = _section(name, editions)
+        elif parameter == "collection":
+            named_sets = tuple(pk for pk, other in sets.items() if other.casefold() == name.casefold())
+            choice = Choice(parameter, name, parameter, name, named_sets)
+        elif parameter == "value":
+            choice = _value(name, [*sets, *(it.collection_id for it in editions)])
         elif parameter == "contains":
             ids, label = ((CONTAINS[name][0],), CONTAINS[name][1]) if name in CONTAINS else ((), name)
             choice = Choice(parameter, name, parameter, label, ids)
@@ -112,6 +129,16 @@ def _concept(value: str, graph: Graph) -> Choice:
     if not (nodes := graph.named(value)):
         return Choice("concept", value, "unknown", value, ())
     return Choice("concept", value, facet_name(nodes[0].facet), nodes[0].label, tuple(node.id for node in nodes))
+
+
+def _value(value: str, collections: list[int]) -> Choice:
+    """Written as "County:Utah". One that only hidden items have is as unknown as any other."""
+    name, _, text = (it.strip() for it in value.replace("\0", "").partition(":"))
+    is_shown = Exists(ItemValue.objects.filter(value=OuterRef("pk"), item__collection__in=among(collections)))
+    values = FacetValue.objects.filter(is_shown, facet__name__iexact=name).values_list("pk", "facet")
+    found = list(values.filter(text=text)) or list(values.filter(text__iexact=text))
+    facet = value_facet_name(found[0][1]) if found else "unknown"
+    return Choice("value", value, facet, f"{name}: {text}", tuple(pk for pk, _ in found))
 
 
 def _section(key: str, editions: list[Edition]) -> Choice:

@@ -25,6 +25,18 @@ def as_json(results: Results) -> dict[str, Any]:
                 "snippet": hit.snippet,
             }
             for hit in results.hits
+        ]
+        + [
+            {
+                "key": it.key,
+                "title": it.title,
+                "collection": it.collection,
+                "file": it.name,
+                "types": it.types,
+                "url": it.url,
+                "snippet": it.snippet,
+            }
+            for it in results.records
         ],
         "facets": [
             {"name": facet.name, "part_of": list(facet.part_of), "values": list(map(_value, facet.values))}

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 
 from django.http import QueryDict
 
-Parameter = Literal["concept", "manual", "authority", "edition", "within", "contains"]
+Parameter = Literal["concept", "manual", "authority", "edition", "within", "contains", "collection", "value"]
 PARAMETERS: tuple[Parameter, ...] = get_args(Parameter)
 EXCLUDING = "-"  # before a filter's value
 WIDENING = "~"  # before a concept, to include its less certain tags
@@ -21,6 +21,7 @@ class SearchState:
     in_manual_order: bool = False
     exact: bool = False  # the words as typed, with no synonyms and nothing by meaning
     senses: tuple[str, ...] = ()  # the chosen meanings of ambiguous acronyms
+    in_records: bool = False  # instead of the manuals
 
     @classmethod
     def of(cls, query: str, filters: Mapping[Parameter, Sequence[str]], page: int = 1) -> "SearchState":
@@ -34,7 +35,8 @@ class SearchState:
         state = cls.of(parameters.get("q", ""), {name: parameters.getlist(name) for name in PARAMETERS}, number)
         exact = parameters.get("exact", "").lower() in ("1", "true")
         senses = tuple(parameters.getlist("sense"))
-        return replace(state, in_manual_order=parameters.get("sort") == "manual", exact=exact, senses=senses)
+        in_order, in_records = parameters.get("sort") == "manual", parameters.get("in") == "records"
+        return replace(state, in_manual_order=in_order, exact=exact, senses=senses, in_records=in_records)
 
     def but(self, **changes: object) -> "SearchState":
         """From its first page."""
@@ -49,12 +51,17 @@ class SearchState:
     def unfiltered(self) -> "SearchState":
         return self.but(filters=())
 
+    @property
+    def noun(self) -> str:
+        return "record" if self.in_records else "section"
+
     def on_page(self, page: int) -> "SearchState":
         return replace(self, page=page)
 
     @property
     def query_string(self) -> str:
         options = {
+            "in": "records" * self.in_records,
             "sort": "manual" * self.in_manual_order,
             "exact": "1" * self.exact,
             "page": str(self.page) * (self.page > 1),

@@ -1,19 +1,20 @@
 """Finding the items that a change to concepts may affect, for the pipeline and for previews."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.models import Item, Pending
 from core.queries import among
 from core.text.words import stem
+from ontology.graph import Graph
 from ontology.reach import Reach
 from search.backends.base import Filter
 from search.indexing import items_matching
 from search.query.tree import EVERYTHING, AllOf, AnyOf, Node, OneOf, Phrase
 from tagging.decisions import covered_by
+from tagging.methods.evidence import Method
 from tagging.methods.spellings import may_close_up, spellings
 from tagging.models import Decision, Tag
-from tagging.methods.evidence import Method
 
 MANY_PHRASES = 500  # with more, tagging everything is quicker than asking the index about each
 
@@ -32,7 +33,8 @@ def affected_by(changes: Collection[tuple[int, Reach]], scope: Sequence[Filter] 
         return Affected(set(everything), set())
     to_tag = items_matching(might_be_tagged(phrases), scope)
     if phrases and not scope:  # the index cannot answer for what it has not yet been told
-        to_tag.update(Pending.objects.filter(stage=Pending.Stage.INDEX).values_list("item_id", flat=True))
+        untold = Pending.objects.filter(stage__in=[Pending.Stage.EXTRACT, Pending.Stage.INDEX])
+        to_tag.update(untold.values_list("item_id", flat=True))
     if not (regrouped := tuple({concept for concept, reach in changes if reach.regrouped})):
         return Affected(to_tag, set())
     decided = covered_by(Decision.objects.filter(concept__in=among(regrouped)))
@@ -44,6 +46,16 @@ def affected_by(changes: Collection[tuple[int, Reach]], scope: Sequence[Filter] 
     return Affected(
         to_tag, items_matching([OneOf("concepts", regrouped), OneOf("uncertain", regrouped)], scope) | decided
     )
+
+
+def with_scopes(changes: Collection[tuple[int, Reach]], graph: Graph) -> list[tuple[int, Reach]]:
+    """Where facets differ in what they apply to, a concept that has moved may now be found in other items."""
+    return [
+        (concept, replace(reach, phrases=[*reach.phrases, *graph.nodes[concept].term.labels]))
+        if reach.regrouped and graph.applies_to and concept in graph.nodes
+        else (concept, reach)
+        for concept, reach in changes
+    ]
 
 
 def might_be_tagged(labels: Iterable[str]) -> Iterator[Node]:

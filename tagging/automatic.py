@@ -21,7 +21,9 @@ _latest = Tagger()
 
 
 def tagger_for(graph: Graph) -> Tagger:
+    """Content types are not found by their labels, so it leaves them out."""
     global _latest
+    graph = graph.subjects
     if (tagger := _latest).nodes is not graph.nodes:
         tagger = _latest = tagger.revised(graph.nodes)
     return tagger
@@ -36,7 +38,7 @@ def texts_of(item_ids: Collection[int], with_places: bool) -> Iterator[tuple[int
 
 def suggest(texts: Iterable[Text], graph: Graph | None = None) -> list[list[Finding]]:
     """What all the methods find in each text, the best first. `graph` may be one that is not stored."""
-    tagger = tagger_for(graph := graph or current_graph())
+    tagger = tagger_for(graph := (graph or current_graph()).subjects)
     if model := current_model():
         return list(predictor_for(model, graph, tagger).suggest(texts))
     return [sorted(tagger.find(*text), key=lambda it: -it.score) for text in texts]

@@ -1,11 +1,13 @@
 """Making and undoing people's decisions on tags."""
 
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.module_loading import import_string
 
 from core import pending
 from core.history import name_of, record
@@ -19,6 +21,13 @@ from tagging.models import Batch, Decision, Flag
 from tagging.resolving import LEVELS
 
 Verdict = Decision.Verdict
+
+
+class Judged(Protocol):
+    """A section or a record."""
+
+    @property
+    def item(self) -> Item: ...
 
 
 class Choice(NamedTuple):
@@ -47,12 +56,12 @@ def decide(choices: Iterable[Choice], user: User | None, name: str = "", summary
     flags = open_flags().filter(Exists(batch.decisions.filter(key=OuterRef("key")))).values_list("pk", "key", "concept")
     answered = [pk for pk, key, concept in flags if (key, graph.in_use(concept)) in settled]
     Flag.objects.filter(pk__in=among(answered)).update(answer=batch)
-    _took_effect(batch, user, summary or f"Applied the batch “{batch}”")
+    took_effect(batch, user, summary or f"Applied the batch “{batch}”")
     return batch
 
 
 def decide_tag(
-    section: Section, concept: Concept, verdict: Verdict, user: User | None, for_chapter: bool = False
+    section: Judged, concept: Concept, verdict: Verdict, user: User | None, for_chapter: bool = False
 ) -> Batch:
     summary = f"Decided on “{concept}” for “{section}”: {Verdict(verdict).label}"
     return decide([Choice(section.item.key_id, concept.pk, verdict, for_chapter)], user, summary=summary)
@@ -62,13 +71,13 @@ def decide_tag(
 def undo_batch(batch: Batch, user: User | None) -> None:
     """Later batches stay as they are."""
     if Batch.objects.filter(pk=batch.pk, undone_by="").update(undone_by=name_of(user)):
-        _took_effect(batch, user, f"Undid the batch “{batch}”")
+        took_effect(batch, user, f"Undid the batch “{batch}”")
 
 
 @transaction.atomic
 def redo_batch(batch: Batch, user: User | None) -> None:
     if Batch.objects.filter(pk=batch.pk).exclude(undone_by="").update(undone_by=""):
-        _took_effect(batch, user, f"Restored the batch “{batch}”")
+        took_effect(batch, user, f"Restored the batch “{batch}”")
 
 
 def open_flags() -> QuerySet[Flag]:
@@ -90,9 +99,11 @@ def with_subsections(chapters: Iterable[int]) -> set[int]:
     return items
 
 
-def _took_effect(batch: Batch, user: User | None, summary: str) -> None:
+def took_effect(batch: Batch, user: User | None, summary: str) -> None:
     record(user, batch, summary)
     pending.queue(Pending.Stage.INDEX, covered_by(batch.decisions.all()))
+    for listener in settings.BATCH_CHANGED:
+        import_string(listener)(batch)
 
 
 def _merged_into(graph: Graph) -> dict[int | None, list[int]]:

@@ -16,6 +16,7 @@ from core.history import name_of, record
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue, standing_job
 from core.models import Item, Job, Pending
+from core.queries import among
 from core.storage import delete_folder
 from ontology.graph import Graph
 from ontology.revisions import current_graph
@@ -77,7 +78,8 @@ def decisions_to_go() -> int:
 
 
 def _decisions() -> int:
-    counts = Decision.objects.filter(batch__undone_by="").aggregate(
+    on_subjects = Decision.objects.exclude(concept__in=among(current_graph().content_types))
+    counts = on_subjects.filter(batch__undone_by="").aggregate(
         single=Count("pk", filter=Q(for_chapter=False)), chapters=Count("pk", filter=Q(for_chapter=True))
     )
     completed = Completed.objects.filter(batch__undone_by="").count()
@@ -94,7 +96,7 @@ def run_training(attempt: Attempt) -> bool:
     from tagging.methods.learning.fitting import fit
 
     attempt.report(0, "Collecting the examples")
-    graph, old, user = current_graph(), current_model(), attempt.job.user
+    graph, old, user = current_graph().subjects, current_model(), attempt.job.user
     who = "" if attempt.job.standing else name_of(user)
     new = TrainedModel(who=who, format=FORMAT, report={}, decisions=_decisions(), label_files=_label_files())
     if examples := gather(graph):

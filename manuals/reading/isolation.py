@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 MOST_SECONDS = 60 * 60  # enough to recognise the text of some 2,000 scanned pages on two cores
 MOST_MEMORY = 4 * 1024**3  # for each process, where the system can limit it
+DAMAGED = "The file could not be read, and is probably damaged. Save it again and retry."
+TOO_LARGE = f"Reading it needs more than {MOST_MEMORY // 1024**3} GB of memory. Split it into chapters."
 _PROGRESS = "progress "
 
 Progress = Callable[[float], None]
@@ -42,7 +44,7 @@ def run_isolated(
             raise Refusal((folder / "refusal").read_text("utf-8"))
         if not (folder / "result").exists():
             log.error("%s stopped:\n%s", task.__name__, (folder / "log").read_text("utf-8", "replace")[-4000:])
-            raise Refusal("The file could not be read, and is probably damaged. Save it again and retry.")
+            raise Refusal(DAMAGED)
         files = {file.name: file.read_bytes() for file in (folder / "files").iterdir()}
         return json.loads((folder / "result").read_bytes()), files
 
@@ -54,7 +56,7 @@ def _timed_out(folder: Path, progress: Progress, seconds: int) -> bool:
 
         def give_up() -> None:
             timed_out.set()
-            _kill(child.pid)
+            kill(child.pid)
 
         timer = threading.Timer(seconds, give_up)
         timer.start()
@@ -66,11 +68,11 @@ def _timed_out(folder: Path, progress: Progress, seconds: int) -> bool:
                     break
         finally:
             timer.cancel()
-            _kill(child.pid)
+            kill(child.pid)
     return timed_out.is_set()
 
 
-def _kill(process: int) -> None:
+def kill(process: int) -> None:
     """With any processes that it started."""
     with suppress(OSError):
         if sys.platform == "win32":
@@ -81,31 +83,38 @@ def _kill(process: int) -> None:
 
 def _end_with_parent() -> None:
     os.read(0, 1)
-    _kill(os.getpid())
+    kill(os.getpid())
 
 
-def _main(folder: Path) -> None:
-    task, path, argument = json.loads((folder / "task").read_text())
-    threading.Thread(target=_end_with_parent, daemon=True).start()
+def limit_memory() -> None:
     gc.set_threshold(200_000)  # readers make many objects and few cycles
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
+
+
+def storable_json(result: Any) -> bytes:
+    """PostgreSQL stores neither NUL nor half of a surrogate pair, and damaged text has both."""
+    text = json.dumps(result, ensure_ascii=False).replace("\\\\", "\\u005c").replace("\\u0000", "")
+    return text.encode("utf-8", "replace")
+
+
+def _main(folder: Path) -> None:
+    task, path, argument = json.loads((folder / "task").read_text())
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    limit_memory()
     try:
         result, files = pkgutil.resolve_name(task)(Path(path), argument, _print_progress)
         (folder / "files").mkdir()
         for name, content in files.items():
             (folder / "files" / name).write_bytes(content)
-        # PostgreSQL stores neither NUL nor half of a surrogate pair, and damaged text has both.
-        text = json.dumps(result, ensure_ascii=False).replace("\\\\", "\\u005c").replace("\\u0000", "")
-        (folder / "part").write_bytes(text.encode("utf-8", "replace"))
+        (folder / "part").write_bytes(storable_json(result))
         (folder / "part").rename(folder / "result")
     except Refusal as refusal:
         (folder / "refusal").write_text(str(refusal), "utf-8")
     except MemoryError:
-        message = f"Reading it needs more than {MOST_MEMORY // 1024**3} GB of memory. Split it into chapters."
-        (folder / "refusal").write_text(message, "utf-8")
+        (folder / "refusal").write_text(TOO_LARGE, "utf-8")
     print("end", flush=True)
 
 

@@ -3,12 +3,21 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
 from core.errors import Refusal
 from core.jobs.attempt import Watcher
+
+
+def content_of(path: Path, largest: int) -> bytes:
+    if not path.is_file():
+        raise Refusal(f"{path}: there is no such file.")
+    if path.stat().st_size > largest:
+        raise Refusal(f"{path.name} is larger than {largest / 10**6:g} MB.")
+    return path.read_bytes()
 
 
 class MilepostCommand(BaseCommand):

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from core.text.words import fold
@@ -30,6 +31,10 @@ def concept(request: HttpRequest, slug: str) -> HttpResponse:
         raise Http404
     if (successor := graph.in_use(found.id)) not in (None, found.id):
         return redirect("concept", graph.nodes[successor or 0].slug)  # not for good, as a merge can be reverted
+    if found.id in graph.content_types:
+        return redirect(
+            f"{reverse('search')}?{SearchState(filters=(('concept', slug),), in_records=True).query_string}"
+        )
     kin = {
         "Broader": found.parents,
         "Narrower": graph.children.get(found.id, []),
@@ -84,7 +89,7 @@ def _entries(graph: Graph) -> list[tuple[str, GlossaryEntry]]:
 
 @require_safe
 def glossary(request: HttpRequest) -> HttpResponse:
-    entries = _entries(current_graph())
+    entries = _entries(current_graph().subjects)
     counts = Counter(letter for letter, _ in entries)
     letters = [(letter, counts[letter]) for letter in [*ascii_uppercase, *["other"] * bool(counts["other"])]]
     asked = request.GET.get("letter", "")

@@ -22,7 +22,7 @@ _PICTURE_NAME = re.compile(r"[\w-]+\.(png|jpg|gif)")
 def original(request: HttpRequest, pk: int) -> FileResponse:
     source = _source(request, pk)
     # Only a PDF opens in the browser. Anything else might run there as a page of this site.
-    return _stored(source.original, source.name, as_attachment=not source.is_pdf)
+    return stored_file(source.original, source.name, as_attachment=not source.is_pdf)
 
 
 @require_safe
@@ -33,21 +33,21 @@ def picture(request: HttpRequest, pk: int, name: str) -> FileResponse:
     source = _source(request, pk)
     with suppress(Refusal):  # it has been logged, and the picture is then not found
         ensure_crop(source, name)
-    return _stored(source.picture(name), name, as_attachment=False)
+    return stored_file(source.picture(name), name, as_attachment=False)
 
 
 @require_safe
 def memo_file(request: HttpRequest, pk: int) -> FileResponse:
     if not (path := visible_memo(request, pk).file.name):
         raise Http404
-    return _stored(path, path.rpartition("/")[2], as_attachment=not path.lower().endswith(".pdf"))
+    return stored_file(path, path.rpartition("/")[2], as_attachment=not path.lower().endswith(".pdf"))
 
 
 def _source(request: HttpRequest, pk: int) -> SourceFile:
     return get_object_or_404(SourceFile, pk=pk, edition__collection__in=visible_to(request.user))
 
 
-def _stored(path: str, name: str, *, as_attachment: bool) -> FileResponse:
+def stored_file(path: str, name: str, *, as_attachment: bool) -> FileResponse:
     try:
         return FileResponse(default_storage.open(path), filename=name, as_attachment=as_attachment)
     except FileNotFoundError as error:

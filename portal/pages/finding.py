@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import wraps
 from html import unescape
 
+from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.html import strip_tags
@@ -17,6 +18,7 @@ from manuals.catalogue import catalogue_for
 from portal.pages.addresses import number_in
 from portal.pages.hits_html import heading, hits_html, paging_html, tools_html
 from portal.pages.rail_html import MOST, RailWriter
+from records.catalogue import has_records, record_sets_for
 from search.backends.base import SearchUnavailable
 from search.rail import Value, grouped
 from search.results import Results, count_of, search
@@ -36,6 +38,8 @@ def _searching(
     @wraps(view)
     def guarded(request: HttpRequest) -> HttpResponseBase:
         state = SearchState.from_url(request.GET)
+        if state.in_records and not request.user.is_authenticated and not record_sets_for(request.user):
+            return redirect_to_login(request.get_full_path())
         try:
             return view(request, state)
         except SearchUnavailable as cause:
@@ -59,7 +63,11 @@ def home(request: HttpRequest) -> HttpResponse:
         if len(facet.values) == 1 and facet.values[0].children:  # a lone top concept only repeats the facet
             facet.values = facet.values[0].children
     counted = [(edition, counts.get(edition.manual.slug)) for edition in editions]
-    return render(request, "home.html", {"manuals": counted, "groups": grouped(facets), "count": everything.count})
+    return render(
+        request,
+        "home.html",
+        {"manuals": counted, "groups": grouped(facets), "count": everything.count, "has_records": has_records()},
+    )
 
 
 @_searching
@@ -79,6 +87,8 @@ def results(request: HttpRequest, state: SearchState) -> HttpResponse:
         "paging": paging_html(found),
         **_remarks(request, found),
     }
+    if has_records():
+        context["other_side"] = SearchState(state.query, in_records=not state.in_records)
     if not found.count:
         context |= _ways_out(request, found)
     return render(request, "results.html", context)
@@ -116,7 +126,7 @@ def _respelt(request: HttpRequest, found: Results) -> SearchState | None:
     if not (query := corrected(found.state.query)):
         return None
     new_words = " ".join(word for word in query.split() if word not in found.state.query.split()).replace('"', "")
-    is_there = count_of(SearchState(new_words, exact=True), request.user)
+    is_there = count_of(SearchState(new_words, exact=True, in_records=found.state.in_records), request.user)
     return found.state.but(query=query) if is_there else None
 
 
@@ -125,9 +135,15 @@ def _ways_out(request: HttpRequest, found: Results) -> dict[str, object]:
     state, words = found.state, found.state.query.split()
     older = tuple(("edition", str(it.pk)) for it in catalogue_for(request.user).editions if it not in found.editions)
     nearby = [("Without the filters", state.unfiltered())] * bool(state.filters)
-    nearby += [("In other editions", state.but(filters=older[:50]))] * bool(older and state.query)
+    nearby += [("In other editions", state.but(filters=older[:50]))] * bool(
+        older and state.query and not state.in_records
+    )
     nearby += [("Without the quotation marks", state.but(query=state.query.replace('"', "")))] * ('"' in state.query)
-    nearby += [(f"“{word}” alone", SearchState(word)) for word in words if 1 < len(words) <= 4 and word.isalnum()]
+    nearby += [
+        (f"“{word}” alone", SearchState(word, in_records=state.in_records))
+        for word in words
+        if 1 < len(words) <= 4 and word.isalnum()
+    ]
     counted = [(name, it, count_of(it, request.user)) for name, it in nearby]
     return {"ways_out": [way for way in counted if way[2]]}
 
@@ -164,7 +180,20 @@ def _flat(values: list[Value]) -> Iterator[Value]:
 def export(request: HttpRequest, state: SearchState) -> HttpResponseBase:
     found = search(state.but(), request.user, MOST_EXPORTED, whole_rail=False)
     if found.count > MOST_EXPORTED:
-        raise Refusal(f"Up to {MOST_EXPORTED:,} sections can be exported, and this search has {found.count:,}.")
+        raise Refusal(f"Up to {MOST_EXPORTED:,} {state.noun}s can be exported, and this search has {found.count:,}.")
+    if state.in_records:
+        listed = (
+            [
+                it.collection,
+                it.name,
+                it.title,
+                ", ".join(it.types),
+                unescape(strip_tags(it.snippet)),
+                request.build_absolute_uri(it.url),
+            ]
+            for it in found.records
+        )
+        return csv_response("records.csv", ["Collection", "File", "Title", "Type", "Passage", "Address"], listed)
     rows = (
         [
             hit.edition.manual.title,

@@ -7,6 +7,7 @@ from django.utils.safestring import SafeString
 
 from portal.pages.addresses import section_url
 from search.hits import Hit
+from search.record_hits import RecordHit
 from search.results import Results
 from search.state import SearchState
 
@@ -14,21 +15,30 @@ NEAR_PAGES = 2  # numbered links on each side of the present page
 
 
 def heading(results: Results) -> str:
-    count, query = results.count, results.state.query
-    return (f"{count:,} section{'s' * (count > 1)}" if count else "No sections") + f" for “{query}”" * bool(query)
+    count, query, noun = results.count, results.state.query, results.state.noun
+    return (f"{count:,} {noun}{'s' * (count > 1)}" if count else f"No {noun}s") + f" for “{query}”" * bool(query)
 
 
 def tools_html(state: SearchState) -> SafeString:
     resorted = escape(state.but(in_manual_order=not state.in_manual_order).query_string)
     order = "relevance" if state.in_manual_order else "manual order"
     is_ranked = bool(state.query) or any(parameter == "concept" for parameter, _ in state.filters)
-    sorting = f'<a rel="nofollow" href="?{resorted}">Sort by {order}</a>' * is_ranked
+    sorting = f'<a rel="nofollow" href="?{resorted}">Sort by {order}</a>' * (is_ranked and not state.in_records)
     return SafeString(f'{sorting} <a rel="nofollow" href="export/?{escape(state.query_string)}">Export</a>')
 
 
 def hits_html(results: Results) -> SafeString:
     arrival = f"q={quote_plus(results.state.query)}" * bool(results.state.query)  # for the words to be marked there
-    return SafeString("".join(_hit(hit, arrival) for hit in results.hits))
+    return SafeString("".join(_hit(hit, arrival) for hit in results.hits) + "".join(map(_record, results.records)))
+
+
+def _record(hit: RecordHit) -> str:
+    types = "".join(f"<strong>{escape(it)}</strong> · " for it in hit.types)
+    return (
+        f'<li><h2><a href="{hit.url}">{hit.marked_title}</a></h2>'
+        f'<p class="place">{types}{escape(hit.collection)} › {escape(hit.name)}</p>'
+        f'<p class="snippet">{hit.snippet}</p></li>'
+    )
 
 
 def _hit(hit: Hit, arrival: str) -> str:

@@ -17,6 +17,9 @@ from ontology.lookup import concepts_like
 from ontology.models import Concept
 from ontology.revisions import current_graph
 from portal.pages.tags import tags_of
+from records.catalogue import visible_records
+from records.models import Record
+from records.types.deciding import choose_type
 from tagging.decisions import decide_tag, open_flags
 from tagging.flagging import flag_tag
 from tagging.methods.levels import Level
@@ -38,10 +41,19 @@ class DecisionForm(forms.Form):
     verdict = forms.TypedChoiceField(choices=Decision.Verdict.choices, coerce=Decision.Verdict)
     for_chapter = forms.BooleanField(required=False)
 
+    @property
+    def is_yes(self) -> bool:
+        return self.cleaned_data["verdict"] in (Decision.Verdict.YES, Decision.Verdict.MENTIONS)
+
+
+def _judged(request: HttpRequest, pk: int) -> Section | Record:
+    section = visible_sections(request.user).filter(pk=pk).first()
+    return section or get_object_or_404(visible_records(request.user), pk=pk)
+
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def why(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
-    section, graph = get_object_or_404(visible_sections(request.user), pk=pk), current_graph()
+    section, graph = _judged(request, pk), current_graph()
     tags = tags_of(section, paths_of([pk])[pk], graph).every
     is_librarian = request.user.has_perm("tagging.add_decision")
     tag = next((it for it in tags if it.concept.slug == slug and (is_librarian or it.level > Level.REJECTED)), None)
@@ -52,7 +64,7 @@ def why(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
         flag_tag(key, tag.concept.id, request.user, form.cleaned_data["note"])
         messages.success(request, f"Thank you. A librarian will look at the tag “{tag.concept.label}”.")
         return redirect(section.pinned_url)
-    chapters = Section.objects.filter(edition=section.edition_id)
+    chapters = Section.objects.filter(item__collection=section.item.collection_id)
     context = {
         "section": section,
         "tag": tag,
@@ -70,10 +82,16 @@ def why(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
 @require_POST
 @permission_required("tagging.add_decision", raise_exception=True)
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
-    section, form = get_object_or_404(visible_sections(request.user), pk=pk), DecisionForm(request.POST)
+    section, form = _judged(request, pk), DecisionForm(request.POST)
     graph, problem = current_graph(), ""
     named = graph.named(form.cleaned_data["concept"]) if form.is_valid() else []
-    if len(named) == 1:
+    facets = graph.record_facets if isinstance(section, Record) else graph.section_facets
+    named = [it for it in named if it.facet in facets] or named
+    if len(named) == 1 and named[0].facet not in facets:
+        problem = f"The facet of “{named[0].label}” does not apply here."
+    elif len(named) == 1 and isinstance(section, Record) and named[0].id in graph.content_types and form.is_yes:
+        choose_type(section, named[0], signed_in(request))
+    elif len(named) == 1:
         concept = get_object_or_404(Concept, pk=named[0].id)
         decide_tag(section, concept, form.cleaned_data["verdict"], signed_in(request), form.cleaned_data["for_chapter"])
     elif named:
@@ -82,7 +100,11 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
         problem = f"There is no concept called “{request.POST.get('concept', '')[:300]}”."
     if "HX-Request" in request.headers:
         context = {"section": section, "tags": tags_of(section, paths_of([pk])[pk], graph), "problem": problem}
-        return render(request, "parts/tags.html", context | {"children": section.children.exists()})
+        return render(
+            request,
+            "parts/tags.html",
+            context | {"children": isinstance(section, Section) and section.children.exists()},
+        )
     if problem:
         messages.error(request, problem)
     return redirect(section.pinned_url)

@@ -6,6 +6,7 @@ from django.db.models import prefetch_related_objects
 
 from manuals.models import Section
 from ontology.graph import Graph, Node
+from records.models import Record
 from tagging.methods.levels import Level
 from tagging.models import Decision, Tag
 from tagging.resolving import resolve, ruling, standing_decisions
@@ -40,10 +41,19 @@ class SectionTags:
         return [(name, tags) for name, level in groups if (tags := [it for it in self.every if it.level == level])]
 
 
-def tags_of(section: Section, path: list[str], graph: Graph) -> SectionTags:
+def tags_of(section: Section | Record, path: list[str], graph: Graph) -> SectionTags:
     found = {tag.concept_id: tag for tag in Tag.objects.filter(item=section.pk).order_by("-score", "concept_id")}
     ruled = ruling(path, standing_decisions(path), graph)
     prefetch_related_objects(list(ruled.values()), "batch")
+    chosen = {
+        graph.nodes[it].facet for it in ruled if it in graph.content_types and ruled[it].verdict == Decision.Verdict.YES
+    }
+    # A chosen content type takes the place of the others at once, though the pipeline has yet to remove them.
+    found = {
+        it: tag
+        for it, tag in found.items()
+        if it in ruled or it not in graph.nodes or graph.nodes[it].facet not in chosen
+    }
     levels = resolve({concept: tag.level for concept, tag in found.items()}, ruled)
     every = [
         ShownTag(node, Level(level), found.get(concept), it := ruled.get(concept), bool(it and it.key_id != path[-1]))

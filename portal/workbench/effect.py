@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
 from django.utils.safestring import SafeString
 
@@ -12,6 +11,8 @@ from manuals.catalogue import catalogue_for
 from manuals.models import Section
 from ontology.planning import Plan
 from ontology.reach import reach_of
+from portal.workbench.shifts import MOST_EXAMPLES, Effect, Example, Shift, Side
+from portal.workbench.type_effect import effect_on_types
 from search import selection
 from search.widening import affected_by
 from tagging.automatic import tagger_for, texts_of
@@ -27,47 +28,17 @@ QUICK = 1_500_000  # about half a second
 THOROUGH = 50_000_000
 UNREAD_COST = 150  # in characters, of a section whose stored tags are enough
 BATCH = 100
-MOST_EXAMPLES = 8
 MOST_CONCEPTS = 12
-
-
-@dataclass(slots=True)
-class Example:
-    item: int
-    passage: SafeString
-    section: Section | None = None
-
-
-@dataclass
-class Side:
-    count: int = 0
-    examples: list[Example] = field(default_factory=list)
-
-
-@dataclass
-class Shift:
-    label: str
-    is_edited: bool
-    gained: Side = field(default_factory=Side)
-    lost: Side = field(default_factory=Side)
-
-
-@dataclass
-class Effect:
-    tags: list[Shift]
-    filters: list[Shift]  # the concepts that sections would count under, or no longer, by way of narrower ones
-    other_concepts: int  # that are affected too
-    examined: int
-    candidates: int
-
-    @property
-    def is_estimate(self) -> bool:
-        return self.examined < self.candidates
 
 
 def effect_of(plan: Plan, user: Visitor, effort: int = QUICK) -> Effect:
     """It raises SearchUnavailable without the index. People's decisions are taken into account."""
     edited = {(plan.after.by_iri.get(it.term.iri) or plan.before.by_iri[it.term.iri]).id: it for it in plan.edits}
+    types = [
+        graph.content_types[it] for graph in (plan.after, plan.before) for it in edited if it in graph.content_types
+    ]
+    if len({it.id for it in types}) == len(edited) > 0:
+        return effect_on_types(plan, types[0].facet, user, effort)
     catalogue = catalogue_for(user)
     reaches = [(concept, reach) for concept, edit in edited.items() if (reach := reach_of(edit))]
     affected = affected_by(reaches, selection.scope(catalogue, catalogue.in_force))
@@ -89,7 +60,7 @@ class _Comparison:
         self.filters: dict[int, Shift] = {}
         self.thresholds = thresholds()
         self.old_tagger = tagger_for(plan.before)
-        self.new_tagger = self.old_tagger.revised(plan.after.nodes)
+        self.new_tagger = self.old_tagger.revised(plan.after.subjects.nodes)
 
     def add(self, items: list[int], to_tag: set[int]) -> None:
         ruled, stored, graphs = rulings_for(items), found_on(items), (self.plan.before, self.plan.after)

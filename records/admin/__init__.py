@@ -1,0 +1,3 @@
+from records.admin import pages, records
+
+__all__ = ["pages", "records"]

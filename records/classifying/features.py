@@ -60,4 +60,9 @@ def _layout(text: str) -> Iterator[str]:
 
 
 # Each view counts for the same in a document, times its weight. People can read the first one's features.
-VIEWS: list[tuple[Callable[[str], Iterator[str]], float]] = [(_phrases, 1), (_edges, 0.7), (_spelling, 0.8), (_layout, 0.8)]
+VIEWS: list[tuple[Callable[[str], Iterator[str]], float]] = [
+    (_phrases, 1),
+    (_edges, 0.7),
+    (_spelling, 0.8),
+    (_layout, 0.8),
+]

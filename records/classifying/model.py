@@ -58,7 +58,9 @@ class Vectoriser:
                 columns.extend(found)
                 sizes.append(len(found))
             counts = table(1, np.repeat(np.arange(len(texts)), sizes), columns, (len(texts), len(known)))
-            parts.append(weight * unit_rows(with_values(counts, (1 + np.log(counts.data)) * self.rarity[start + counts.indices])))
+            parts.append(
+                weight * unit_rows(with_values(counts, (1 + np.log(counts.data)) * self.rarity[start + counts.indices]))
+            )
             start += len(known)
         met = np.array([[np.clip(it.get(concept, 0), -1, 1.5) for concept in self.ruled] + [0] for it in hints])
         return sparse.hstack([*parts, sparse.csr_array(RULE_WEIGHT * met)], format="csr", dtype=np.float32)

@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from core.errors import Refusal
 from ontology.checking import check_phrase, compiled
-from records.extraction.fields import KINDS, PLACES, RELATIONS, ExtractionOntology, Field, Group, Pattern
+from records.extraction.fields import APPLIES_TO, KINDS, PLACES, RELATIONS, ExtractionOntology, Field, Group, Pattern
 from records.extraction.kinds import ORDERED, limit_of
+from records.extraction.values import THRESHOLD
 
 MOST_FIELDS = 200
 MOST_PATTERNS = 100  # and labels, of one field
@@ -40,6 +41,8 @@ def check_field(field: Field) -> None:
         counts = (field.most, field.fewest_words, field.most_words, field.fewest_mentions)
         _require(all(it is None or it >= 1 for it in counts), "A number of values, words or mentions is 1 or more.")
         _require(0 < field.prior < 1, "The prior is above 0 and below 1.")
+        _require(THRESHOLD <= field.threshold <= 1, f"The threshold is from {THRESHOLD} to 1.")
+        _require(field.applies_to in APPLIES_TO, f"It applies to one of these: {', '.join(APPLIES_TO)}.")
         _require(bool(field.register) == bool(field.column), "A look-up needs both a register and its column.")
         _require(not (field.register and field.facet), "It can look up a register or a facet, but not both.")
         patterns = field.patterns + field.before + field.after

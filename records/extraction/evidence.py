@@ -1,6 +1,7 @@
 """Candidates, and Bayes' rule for the evidence on them. Different pieces are taken to be independent."""
 
-from dataclasses import dataclass, field
+import dataclasses
+from dataclasses import dataclass
 from math import exp, log
 
 from records.extraction.fields import Field
@@ -40,7 +41,9 @@ class Candidate:
     size: float = 0
     entries: tuple[Entry, ...] = ()  # that it was looked up as, or that it is near to
     is_listed: bool = False  # it is a spelling of those entries
-    evidence: list[tuple[float, str]] = field(default_factory=list)  # each a weight, and a sentence unless it is absent
+    evidence: list[tuple[float, str]] = dataclasses.field(
+        default_factory=list
+    )  # each a weight, and a sentence unless it is absent
     tagged: float = 0  # the CRF's probability
     learned: float | None = None  # log-odds, which have taken the evidence into account
     ceiling: float = 1

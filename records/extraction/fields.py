@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from records.extraction.values import THRESHOLD
+
 KINDS = {
     "text": "Text or a code",
     "date": "Date",
@@ -25,6 +27,7 @@ PLACES = {
     "start": "On about the first page",
     "end": "On about the last page",
 }
+APPLIES_TO = {"records": "Records", "manuals": "Sections of manuals", "both": "Both"}
 RELATIONS = ("before", "after", "less than", "more than", "at most", "at least", "equals", "differs from", "precedes")
 
 
@@ -58,6 +61,10 @@ class Field:
     facet: str = ""
     fewest_mentions: int = 1  # a value that is mentioned less often is left out
     prior: float = 0.1  # the chance that something of the right kind is a value, before any evidence
+    threshold: float = THRESHOLD  # from which the site applies a value
+    applies_to: str = "records"
+    filter: bool = True  # its values are a facet of search
+    columns: tuple[str, ...] = ()  # of its register, that a match brings along. None: the first few
 
 
 @dataclass(frozen=True)
@@ -91,10 +98,15 @@ class ExtractionOntology:
     groups: tuple[Group, ...] = ()
 
     def for_types(self, content_types: Iterable[str]) -> "ExtractionOntology":
-        """The part that applies to a document of these content types."""
+        """The part that applies to a record of these content types."""
         wanted = {name.casefold() for name in content_types}
-        fields = tuple(
-            it for it in self.fields if not it.content_types or wanted & {name.casefold() for name in it.content_types}
-        )
+        fitting = (it for it in self.fields if not it.content_types or wanted & {*map(str.casefold, it.content_types)})
+        return self._with(it for it in fitting if it.applies_to != "manuals")
+
+    def for_sections(self) -> "ExtractionOntology":
+        return self._with(it for it in self.fields if it.applies_to != "records")
+
+    def _with(self, some: Iterable[Field]) -> "ExtractionOntology":
+        fields = tuple(some)
         names = {it.name for it in fields}
         return ExtractionOntology(fields, tuple(it for it in self.groups if names & {m.field for m in it.members}))

@@ -185,11 +185,11 @@ def _members(value: object) -> tuple[Member, ...]:
 
 _FIELD: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(("name", "lowest", "highest", "unit", "register", "column", "facet"), _text),
-    **dict.fromkeys(("kind", "place"), _word),
-    **dict.fromkeys(("content_types", "labels"), _each(_text)),
+    **dict.fromkeys(("kind", "place", "applies_to"), _word),
+    **dict.fromkeys(("content_types", "labels", "columns"), _each(_text)),
     **dict.fromkeys(("patterns", "before", "after"), _each(_pattern)),
     **dict.fromkeys(("most", "fewest_words", "most_words"), _count),
-    "expected": _yes,
+    **dict.fromkeys(("expected", "filter"), _yes),
     "fewest_mentions": _whole,
-    "prior": _share,
+    **dict.fromkeys(("prior", "threshold"), _share),
 }

@@ -89,7 +89,9 @@ class Proposals:
         prior = self.field.prior
         weights = sorted((weight_of(pattern.precision, prior), pattern.text) for pattern, is_met in outcomes if is_met)
         counted = [each for each in weights[:1] if each[0] < 0] + [each for each in weights[-1:] if each[0] > 0]
-        it.evidence += [(weight, f"{relation} {text}{', which speaks against it' * (weight < 0)}.") for weight, text in counted]
+        it.evidence += [
+            (weight, f"{relation} {text}{', which speaks against it' * (weight < 0)}.") for weight, text in counted
+        ]
         if not any(weight > 0 for weight, _ in counted):
             it.evidence += [
                 (weight_of_absence(pattern.precision, pattern.coverage, prior), "")

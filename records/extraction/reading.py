@@ -85,7 +85,7 @@ def without_overlaps(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 def _worth(it: Candidate) -> float:
     """Look-up wins. Two short readings do not beat one long one merely by being two."""
-    return (log_odds(it.probability) + 1 + 10 * it.is_listed) * (it.end - it.start) ** 0.1 * it.probability
+    return (log_odds(it.probability) + 1 + 10 * it.is_listed) * float((it.end - it.start) ** 0.1) * it.probability
 
 
 def merged(candidates: Sequence[Candidate]) -> list[Thing]:

@@ -1,16 +1,21 @@
 from records.models.facets import FacetValue, ItemValue, ValueFacet
 from records.models.fields import StoredField, StoredGroup
+from records.models.learning import RecordModel
+from records.models.links import Link, Linkage, LinkDecision
 from records.models.records import Record, RecordSet, SkippedFile
 from records.models.registers import Register, Row
-from records.models.values import Extraction, FoundValue, Gap, ValueDecision, ValueModel
+from records.models.values import FoundValue, Gap, ValueDecision
 
 __all__ = [
-    "Extraction",
     "FacetValue",
     "FoundValue",
     "Gap",
     "ItemValue",
+    "Link",
+    "LinkDecision",
+    "Linkage",
     "Record",
+    "RecordModel",
     "RecordSet",
     "Register",
     "Row",
@@ -19,5 +24,4 @@ __all__ = [
     "StoredGroup",
     "ValueDecision",
     "ValueFacet",
-    "ValueModel",
 ]

@@ -1,4 +1,4 @@
-"""The values that extraction found, people's decisions on them, and what was learned from those.
+"""The values that extraction found, and people's decisions on them.
 
 An `entry` is what a value was looked up as: "r" and the id of a register's row, or "c" and that of a concept.
 """
@@ -25,7 +25,7 @@ class FoundValue(models.Model):
     score = models.FloatField()
     mentions: "models.JSONField[list[Any], list[Any]]" = models.JSONField()  # each a start and the words there
     evidence: "models.JSONField[list[str], list[str]]" = models.JSONField()
-    instance = models.PositiveIntegerField(null=True)  # of its field's group
+    instance = models.CharField(max_length=120, blank=True)  # of its field's group, such as "Contact 2"
     waiting = models.BooleanField(default=False)  # for review
 
     class Meta:
@@ -35,19 +35,6 @@ class FoundValue(models.Model):
 
     def __str__(self) -> str:
         return self.text
-
-
-class Extraction(models.Model):
-    """What an item's values were found from, so that they are not found again from the same."""
-
-    item = models.OneToOneField(Item, models.CASCADE, primary_key=True, related_name="extraction")
-    fingerprint = models.CharField(max_length=32)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return self.fingerprint
 
 
 class Gap(models.Model):
@@ -82,24 +69,3 @@ class ValueDecision(Ruling):
     def __str__(self) -> str:
         what = f"“{self.text}”" if self.text else "any other value"
         return f"{what} as {self.field}, {self.get_verdict_display()} by {self.batch.who}"
-
-
-class ValueModel(models.Model):
-    """The outcome of one training."""
-
-    when = models.DateTimeField(auto_now_add=True)
-    who = models.CharField(max_length=150, blank=True)  # none if it started by itself
-    in_use = models.BooleanField(default=False)
-    data = models.BinaryField(default=b"")  # only while it is in use
-    names: "models.JSONField[dict[str, str], dict[str, str]]" = models.JSONField()  # of the fields it knows, by id
-    outcome = models.TextField()  # why it was adopted or not
-    decisions = models.PositiveIntegerField()  # how many there were, to tell when there is more to learn from
-
-    class Meta:
-        default_permissions = ()
-        constraints = [
-            models.UniqueConstraint(fields=["in_use"], condition=models.Q(in_use=True), name="one_value_model")
-        ]
-
-    def __str__(self) -> str:
-        return f"Model {self.pk}"

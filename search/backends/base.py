@@ -15,7 +15,19 @@ from search.query.interpreting import interpret
 from search.query.tree import EVERYTHING, AllOf, AnyOf, Node, OneOf
 
 PREPARED_AT_ONCE = 500  # documents; the engine indexes one lot while Python prepares the next
-ID_FIELDS = ("item", "collection", "concepts", "tops", "about", "uncertain", "chapter", "within", "later", "contains")
+ID_FIELDS = (
+    "item",
+    "collection",
+    "concepts",
+    "tops",
+    "about",
+    "uncertain",
+    "chapter",
+    "within",
+    "later",
+    "contains",
+    "values",
+)
 
 Counts = dict[str, dict[int, int]]  # by name and value
 

@@ -36,7 +36,7 @@ class Suggestion:
 def concepts_for(typed: str, user: Visitor) -> list[Suggestion]:
     if not _is_worth_completing(typed):
         return []
-    graph, suggestions = current_graph(), []
+    graph, suggestions = current_graph().subjects, []
     fitting = _finder(graph).starting(typed)
     if len(fitting) > MOST_CONCEPTS:
         used = _in_use([concept for concept, _ in fitting], user)

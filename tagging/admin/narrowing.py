@@ -26,7 +26,7 @@ class Narrowing:
 
     @classmethod
     def of(cls, request: HttpRequest) -> "Narrowing":
-        graph, asked = current_graph(), request.GET.get("facet", "")
+        graph, asked = current_graph().subjects, request.GET.get("facet", "")
         facet = next((it for it in graph.facets if str(it) == asked), None)
         try:
             concepts = concepts_named(request.GET.getlist("concept"), graph)
@@ -74,4 +74,5 @@ def concepts_named(names: Iterable[str], graph: Graph) -> list[Node]:
 
 def quality_page(request: HttpRequest, template: str, **context: Any) -> TemplateResponse:
     shared = admin.site.each_context(request) | {"pickers": Picker("", multiple=False).media}
-    return TemplateResponse(request, f"admin/tagging/quality/{template}.html", shared | context)
+    path = template if template.endswith(".html") else f"admin/tagging/quality/{template}.html"
+    return TemplateResponse(request, path, shared | context)

@@ -21,6 +21,7 @@ VIEWERS = (*JUDGES, "tagging.view_sample", "tagging.change_threshold")
 class Pages(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     """Views are named, and imported on first use, as they load NumPy."""
 
+    package = "tagging.admin"
     # The address, its name, the view, and the permissions of which it needs one. The admin links to the first.
     pages: ClassVar[list[tuple[str, str, str, tuple[str, ...]]]]
 
@@ -34,7 +35,7 @@ class Pages(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
         def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
             if not any(map(request.user.has_perm, needs)):
                 raise PermissionDenied
-            show: Callable[..., HttpResponseBase] = import_string(f"tagging.admin.{view}")
+            show: Callable[..., HttpResponseBase] = import_string(f"{self.package}.{view}")
             return show(request, **arguments)
 
         return self.admin_site.admin_view(guarded)

@@ -37,6 +37,7 @@ class Finding:
     mentions: int
     passages: list[Passage]
     reasons: Sequence[str] = ()  # sentences, for what the passages do not show
+    is_doubtful: bool = False  # whatever its score, a person must choose between it and others
 
 
 def of_phrases(matches: Iterable[Match], scan: Scan, title_length: int) -> list[Finding]:

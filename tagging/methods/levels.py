@@ -25,7 +25,7 @@ def level_of(finding: Finding, threshold: float | None = None) -> Level:
     """Without a threshold of its own, a concept applies wherever one of its labels or its rule is met."""
     if threshold is None:
         threshold = ABOUT if finding.method == Method.LEARNED else 0
-    if finding.score < threshold:
+    if finding.score < threshold or finding.is_doubtful:
         return Level.UNCERTAIN
     return Level.ABOUT if finding.score >= ABOUT else Level.MENTIONS
 

@@ -111,7 +111,11 @@ class _Keeper:
 
     def current(self, editions: list[Edition]) -> Census:
         # The marks come first, so that whatever lands during the reading is read again.
-        history, tags, graph = _mark_of(HistoryEntry.objects.all()), _mark_of(Tag.objects.all()), current_graph()
+        history, tags, graph = (
+            _mark_of(HistoryEntry.objects.all()),
+            _mark_of(Tag.objects.all()),
+            current_graph().subjects,
+        )
         stored, census = self._stored(tags), self.census
         is_alike = census and census.stock.graph is graph and census.stock.editions == [it.pk for it in editions]
         batches = self._batches(history) if is_alike else None

@@ -48,6 +48,6 @@ class Command(MilepostCommand):
     def rehearse(self, vocabulary: Vocabulary, name: str) -> tuple[str, list[str]]:
         prepared = prepare_import(vocabulary, name)
         edits = sorted(plan(prepared.merge.edits, current_graph()).edits, key=lambda edit: not edit.before)
-        facets = [f"Added the facet “{facet}”" for facet, _ in prepared.merge.facets]
+        facets = [f"Added the facet “{facet}”" for facet, *_ in prepared.merge.facets]
         summary = f"Nothing was stored. Importing {name} would mean {prepared.counts}"
         return summary, facets + [edit.summary for edit in edits]

@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from core.errors import Refusal
 from portal import pipeline
-from portal.management.base import MilepostCommand
-from records.registers import check_size, import_register, name_for, prepare_import
+from portal.management.base import MilepostCommand, content_of
+from records.registers import MOST_BYTES, import_register, name_for, prepare_import
 
 
 class Command(MilepostCommand):
@@ -22,11 +21,8 @@ class Command(MilepostCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, path: Path, name: str | None, key: str | None, dry_run: bool, json: bool, **more: Any) -> None:
-        if not path.is_file():
-            raise Refusal(f"{path}: there is no such file.")
-        check_size(path.stat().st_size, path.name)
         where = {option: more[option] for option in ("sheet", "header_line", "header_rows")}
-        planned = prepare_import(path.read_bytes(), path.name, name or name_for(path.name), key, **where)
+        planned = prepare_import(content_of(path, MOST_BYTES), path.name, name or name_for(path.name), key, **where)
         summary = f"Nothing was stored. Importing {path.name} would mean {planned.counts}"
         if not dry_run:
             import_register(planned, None)

@@ -3,7 +3,7 @@ from dataclasses import replace
 from html import unescape
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
+from django.contrib.auth.models import AnonymousUser, User
 from django.utils.html import strip_tags
 
 from portal.management.base import MilepostCommand
@@ -24,18 +24,24 @@ class Command(MilepostCommand):
         parser.add_argument("--edition", action="append", default=[], metavar="NAME", help="instead of those in force")
         parser.add_argument("--within", action="append", default=[], metavar="KEY", help="a section, with those below")
         parser.add_argument("--contains", action="append", default=[], choices=CONTAINS)
+        parser.add_argument("--value", action="append", default=[], metavar="FIELD:VALUE")
+        parser.add_argument("--records", action="store_true", help="search the records instead")
+        parser.add_argument("--collection", action="append", default=[], metavar="NAME", help="of records")
         parser.add_argument("--exact", action="store_true", help="no synonyms, and nothing by meaning")
         parser.add_argument("--page", type=int, default=1)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *, query: list[str], page: int, json: bool, **options: Any) -> None:
         state = SearchState.of(" ".join(query), {name: options[name] for name in PARAMETERS}, page)
-        results = search(replace(state, exact=options["exact"]), AnonymousUser())
+        state = replace(state, exact=options["exact"], in_records=options["records"])
+        results = search(state, User(is_active=False) if state.in_records else AnonymousUser())  # as anyone signed in
         if json:
             self.write_json(as_json(results))
             return
         self.warn(results.warnings)
-        self.stdout.write(f"{results.count:,} section{'s' * (results.count != 1)}")
+        self.stdout.write(f"{results.count:,} {state.noun}{'s' * (results.count != 1)}")
+        for it in results.records:
+            self.stdout.write(f"\n{it.title} ({it.name})\n  {it.url}\n  {unescape(strip_tags(it.snippet))}")
         for hit in results.hits:
             self.stdout.write("\n" + f"{hit.number} {hit.title}".strip() + f" ({hit.edition.manual})\n  {hit.url}")
             if hit.snippet:

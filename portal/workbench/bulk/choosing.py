@@ -106,7 +106,11 @@ def from_tree(owner: "ModelAdmin[Any]", request: HttpRequest, pk: int) -> HttpRe
 
 
 def from_search(owner: "ModelAdmin[Any]", request: HttpRequest) -> HttpResponse:
-    state, form, user = SearchState.from_url(request.GET).but(), ConceptsForm(request), signed_in(request)
+    state, form, user = (
+        SearchState.from_url(request.GET).but(in_records=False),
+        ConceptsForm(request),
+        signed_in(request),
+    )
     _earlier(request, form)
     context: dict[str, Any] = {"title": "Tag the results of a search", "form": form, "state": state}
     try:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from records.extraction.kinds.found import Found
 
 # By what they measure: each unit's size, and its spellings.
-_UNITS = {
+_UNITS: dict[str, dict[float, str]] = {
     "length": {
         0.001: "mm, millimeter, millimetre",
         0.01: "cm, centimeter, centimetre",

@@ -15,7 +15,8 @@ _FORMS = {
     "co": "Co.",
 }
 _WORD = re.compile(
-    r"(?<![\w’'.-])(?:(?:[A-Z]\.){2,4}|(?:[A-ZÀ-Þ]|[a-z\d]{1,2}[A-Z])(?:\w|[’'&.-](?=\w)){0,40}(?:(?<=\b[A-Z])\.)?|plc\b)"
+    r"(?<![\w’'.-])(?:(?:[A-Z]\.){2,4}"
+    r"|(?:[A-ZÀ-Þ]|[a-z\d]{1,2}[A-Z])(?:\w|[’'&.-](?=\w)){0,40}(?:(?<=\b[A-Z])\.)?|plc\b)"
 )
 _JOIN = re.compile(r"\s{1,2}(?:(?:&|of|for|of\sthe|de)\s{1,2})?")
 _OTHER_WORDS = """a agreement all among an and any as at attention attn between by confidential confidentiality dear each
@@ -28,7 +29,9 @@ LONGEST = 8  # words
 def plain_organisation(written: str) -> str:
     """Its legal form is spelt one way, and has no comma before it."""
     words = written.replace(",", " ").split()
-    return " ".join(_FORMS.get(_key(word), word) if at >= max(1, len(words) - 2) else word for at, word in enumerate(words))
+    return " ".join(
+        _FORMS.get(_key(word), word) if at >= max(1, len(words) - 2) else word for at, word in enumerate(words)
+    )
 
 
 def same_organisation(one: str, other: str) -> bool:

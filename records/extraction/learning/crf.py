@@ -100,7 +100,10 @@ class Tokens:
                     *self.marks[at],
                     *(f"-1={before}", f"-2={second}", f"-3={third}", f"+1={after}", f"+2={further}"),
                     *(f"-21={second} {before}", f"+12={after} {further}", f"line={opener}", f"at={at.bit_length()}"),
-                    *(f"-h={shapes[own]} {gaps[at]} {shapes[own + 1]}", f"+h={shapes[own + 1]} {gaps[at + 1]} {shapes[own + 2]}"),
+                    *(
+                        f"-h={shapes[own]} {gaps[at]} {shapes[own + 1]}",
+                        f"+h={shapes[own + 1]} {gaps[at + 1]} {shapes[own + 2]}",
+                    ),
                 ]
             )
         return pycrfsuite.ItemSequence(rows)
@@ -145,6 +148,6 @@ class Crf:
                     inside = min([begins[first], *goes_on[first + 1 : last + 1]])
                     if inside < LEAST:
                         break
-                    if (chance := inside * (1 - min(1, goes_on[last + 1] / inside))) >= LEAST:
-                        if it := proposals[name].add(tokens.starts[first], tokens.ends[last], fit=0.01):
-                            it.tagged = chance
+                    chance = inside - goes_on[last + 1]
+                    if chance >= LEAST and (it := proposals[name].add(tokens.starts[first], tokens.ends[last], 0.01)):
+                        it.tagged = chance

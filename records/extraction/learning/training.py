@@ -51,7 +51,9 @@ class _Lesson:
 
     def truth(self, name: str, candidates: Sequence[Candidate]) -> bool | None:
         head = max(candidates, key=lambda it: (it.fit > 0.5, len(it.value)))
-        if Span(name, head.start, head.end) in self.spans or any(_is_equal(head, it) for it in self.values.get(name, ())):
+        if Span(name, head.start, head.end) in self.spans or any(
+            _is_equal(head, it) for it in self.values.get(name, ())
+        ):
             return True
         is_rejected = any(is_same(head.field.kind, head.value, it) for it in self.example.rejected.get(name, ()))
         return False if is_rejected or self.is_complete(name) else None
@@ -68,7 +70,10 @@ def train(
     progress: Callable[[float], None] = lambda share: None,
 ) -> Model | None:
     """A field with too few examples is left to its written evidence. None if all are."""
-    lessons = [_Lesson(it, ontology.for_types(it.types) if it.types is not None else ontology, lookups or {}) for it in examples]
+    lessons = [
+        _Lesson(it, ontology.for_types(it.types) if it.types is not None else ontology, lookups or {})
+        for it in examples
+    ]
     sequences = _sequences(lessons)
     if len({at % FOLDS for at, _, labels in sequences if set(labels) != {OUTSIDE}}) < FOLDS:
         return None
@@ -94,7 +99,9 @@ def train(
 def _sequences(lessons: Sequence[_Lesson]) -> list[tuple[int, Any, list[str]]]:
     """Each with its lesson's number. A stretch without a value is one only if someone has judged a whole field."""
     pieces = [
-        (at, piece, it.labels[piece.start : piece.stop]) for at, it in enumerate(lessons) for piece in it.tokens.pieces()
+        (at, piece, it.labels[piece.start : piece.stop])
+        for at, it in enumerate(lessons)
+        for piece in it.tokens.pieces()
     ]
     kept = [it for it in pieces if set(it[2]) != {OUTSIDE}]
     plain = [it for it in pieces if set(it[2]) == {OUTSIDE} and lessons[it[0]].example.complete != frozenset()]

@@ -32,7 +32,9 @@ class Weigher:
             odds = sum(self.weights.get(name, 0) * value for name, value in features.items())
             for it in candidates:
                 it.learned = odds
-                it.evidence.append((0, f"In reviewed documents, text like this is {'usually' if odds > 0 else 'seldom'} a value."))
+                it.evidence.append(
+                    (0, f"In reviewed documents, text like this is {'usually' if odds > 0 else 'seldom'} a value.")
+                )
 
 
 def fit_weigher(examples: Sequence[tuple[Features, bool]], by_value: bool) -> Weigher:
@@ -40,7 +42,9 @@ def fit_weigher(examples: Sequence[tuple[Features, bool]], by_value: bool) -> We
     from sklearn.linear_model import LogisticRegression
 
     names, (features, truths) = DictVectorizer(), zip(*examples, strict=True)
-    fitted = LogisticRegression(C=LOOSENESS, fit_intercept=False, max_iter=300).fit(names.fit_transform(features), truths)
+    fitted = LogisticRegression(C=LOOSENESS, fit_intercept=False, max_iter=300).fit(
+        names.fit_transform(features), truths
+    )
     weights = zip(names.feature_names_, fitted.coef_[0].round(4).tolist(), strict=True)
     return Weigher(by_value, {name: weight for name, weight in weights if abs(weight) > 0.005})
 
@@ -72,9 +76,9 @@ def cases(proposals: Proposals, by_value: bool) -> Iterator[tuple[list[Candidate
                 elsewhere = max((other.tagged for other in others), default=0)
                 alike = max((other.tagged for other in others if other.value == it.value), default=0)
                 more = {"elsewhere": 2 * elsewhere, "alike": 2 * alike, "fitting elsewhere": 2 * elsewhere * it.fit}
-                around = overlapping.get(it, ())
-                more["variant tagged"] = 2 * max((other.tagged for other in around), default=0)
-                more["variant fit"] = 2 * max((other.fit for other in around), default=0)
+                variants = overlapping.get(it, [])
+                more["variant tagged"] = 2 * max((other.tagged for other in variants), default=0)
+                more["variant fit"] = 2 * max((other.fit for other in variants), default=0)
                 yield [it], shared | more | _numbers("own", [it]) | _around(it, page)
 
 

@@ -17,6 +17,7 @@
   <field name="tops" type="id" indexed="true" stored="false" multiValued="true"/>
   <field name="about" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
   <field name="uncertain" type="id" indexed="true" stored="false" multiValued="true"/>
+  <field name="values" type="id" indexed="true" stored="false" multiValued="true"/>
   <field name="contains" type="id" indexed="true" stored="false" multiValued="true"/>
   <field name="chapter" type="id" indexed="true" stored="false"/>
   <field name="within" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>

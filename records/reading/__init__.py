@@ -1,0 +1,1 @@
+"""From a record's file to its title and text."""

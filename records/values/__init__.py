@@ -1,0 +1,1 @@
+"""Fields as the site has them, the values that they find, and people's decisions on those."""
