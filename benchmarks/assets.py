@@ -4,6 +4,8 @@ Assets stand together at sites, so most have near neighbours that differ only in
 drop, shorten, mistype and reorder what they say, and a fifth of them are of assets that the inventory lacks.
 """
 
+import csv
+import io
 import random
 from dataclasses import dataclass
 from itertools import accumulate
@@ -40,6 +42,13 @@ def generate(size: int, seed: int = 0) -> Registers:
     listed = {it["UID"] for it in inventory}
     matches = {entry["Entry"]: it["UID"] for entry, it in zip(ledger, entered, strict=True) if it["UID"] in listed}
     return Registers(ledger, inventory, matches)
+
+
+def as_csv(rows: Table) -> bytes:
+    writer = csv.DictWriter(text := io.StringIO(), list(rows[0]))
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue().encode()
 
 
 def _assets(count: int, chance: random.Random) -> Table:

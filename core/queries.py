@@ -65,7 +65,7 @@ def _database_state() -> tuple[object, ...] | None:
 
 def among(ids: Iterable[int]) -> RawSQL:
     """For `__in` with many ids. The ORM would check and convert each of them, and SQLite limits their number."""
-    return RawSQL(",".join([f"{id_:d}" for id_ in ids]) or "NULL", ())
+    return RawSQL(",".join([f"{id_:d}" for id_ in ids]) or "0", ())  # with NULL, `exclude` would give nothing
 
 
 def insert_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:

@@ -10,7 +10,7 @@ from core.queries import among
 from manuals.catalogue import Catalogue
 from manuals.models import Edition, Manual, Section
 from ontology.graph import Graph
-from records.models import FacetValue, ItemValue
+from records.models import FacetValue, ItemValue, ValueFacet
 from search.backends.base import Filter
 from search.contains import CONTAINS
 from search.query.tree import AllOf, AnyOf, Node, OneOf
@@ -135,10 +135,10 @@ def _value(value: str, collections: list[int]) -> Choice:
     """Written as "County:Utah". One that only hidden items have is as unknown as any other."""
     name, _, text = (it.strip() for it in value.replace("\0", "").partition(":"))
     is_shown = Exists(ItemValue.objects.filter(value=OuterRef("pk"), item__collection__in=among(collections)))
-    values = FacetValue.objects.filter(is_shown, facet__name__iexact=name).values_list("pk", "facet")
+    facet = ValueFacet.objects.filter(name__iexact=name).values_list("pk", flat=True).first()
+    values = FacetValue.objects.filter(is_shown, facet=facet).values_list("pk", flat=True)
     found = list(values.filter(text=text)) or list(values.filter(text__iexact=text))
-    facet = value_facet_name(found[0][1]) if found else "unknown"
-    return Choice("value", value, facet, f"{name}: {text}", tuple(pk for pk, _ in found))
+    return Choice("value", value, value_facet_name(facet or 0), f"{name}: {text}", tuple(found))
 
 
 def _section(key: str, editions: list[Edition]) -> Choice:

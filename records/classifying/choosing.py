@@ -7,7 +7,6 @@ from ontology.graph import Node
 from tagging.methods.evidence import ABOUT, Finding, Method, of_rule
 from tagging.methods.rules import RuleSet, Tally
 from tagging.methods.scanning import Scan
-from tagging.methods.tagger import scan_of
 
 OTHER = "other"  # the label of the type for what fits no other
 SURE = 0.6  # probability
@@ -28,7 +27,7 @@ class TypeRules:
         self._read = max(limits, default=0) + LONGEST_MATCH if all(limits) else None
 
     def tally(self, text: str) -> tuple[list[Tally], Scan]:
-        return self._rules.tally(scan := scan_of("", text[: self._read]), 0), scan
+        return self._rules.tally(scan := Scan(f"\n{text[: self._read]}", joins_lines=True), 0), scan
 
     def hints(self, text: str) -> dict[int, float]:
         return {it.concept: share_met(it) for it in self.tally(text)[0]}

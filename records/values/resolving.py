@@ -111,7 +111,7 @@ def settle(items: Collection[int]) -> None:
     }
     known = _ids_of({name for _, name in named})
     ItemValue.objects.filter(item__in=ids).delete()
-    insert_rows(ItemValue, ["item_id", "value_id"], ((item, known[name]) for item, name in named))
+    insert_rows(ItemValue, ["item_id", "value_id"], sorted({(item, known[name]) for item, name in named}))
 
 
 def cells_of(entries: Iterable[str]) -> dict[str, dict[str, str]]:
@@ -130,7 +130,10 @@ def filters_of(value: Applied, pk: int, schema: Schema, cells: dict[str, dict[st
 def _ids_of(names: set[tuple[str, str]]) -> dict[tuple[str, str], int]:
     ids: dict[tuple[str, str], int] = {}
     for name in sorted({name for name, _ in names}):
-        facet, texts = ValueFacet.objects.get_or_create(name=name)[0], sorted(text for of, text in names if of == name)
+        facet, texts = (
+            ValueFacet.objects.get_or_create(name__iexact=name, defaults={"name": name})[0],
+            sorted(text for of, text in names if of == name),
+        )
         FacetValue.objects.bulk_create((FacetValue(facet=facet, text=it) for it in texts), ignore_conflicts=True)
         for start in range(0, len(texts), NAMES_AT_ONCE):
             stored = facet.values.filter(text__in=texts[start : start + NAMES_AT_ONCE])

@@ -12,7 +12,8 @@ from core.jobs.attempt import Attempt
 from core.models import Item
 from records.extraction.engine import extract
 from records.extraction.kinds import is_same
-from records.extraction.learning.training import FEWEST_EACH_WAY, train
+from records.extraction.learning.training import train
+from records.extraction.learning.weighing import FEWEST
 from records.extraction.values import Example
 from records.models import RecordModel, ValueDecision
 from records.models_in_use import HELD_OUT, conclude_training
@@ -67,7 +68,7 @@ def run_training(attempt: Attempt) -> bool:
     taught, tested = reviewed(schema)
     model = train(schema.ontology, taught, schema.lookups(), lambda it: attempt.report(0.9 * it, "Training"))
     if model is None or not tested:
-        raise Refusal(f"There are too few examples. It takes about {2 * FEWEST_EACH_WAY} reviewed records for a field.")
+        raise Refusal(f"There are too few examples. It takes about {2 * FEWEST} reviewed records for a field.")
     attempt.report(0.9, "Testing")
     rivals = {"the written evidence alone": None, **({"the model in use": old} if (old := value_model()) else {})}
     new = trial(tested, schema, model)

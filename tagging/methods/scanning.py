@@ -12,9 +12,10 @@ _HYPHENS = frozenset(HYPHENS)
 
 
 class Scan:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, joins_lines: bool = False) -> None:
+        """`joins_lines` is for text whose lines may end in the middle of a phrase."""
         self.text = text
-        self.pieces = pieces = WORD.split(text)  # gap, word, gap, ..., gap
+        self.pieces = pieces = WORD.split(text.replace("\n", " ") if joins_lines else text)  # gap, word, gap, ..., gap
         self.forms = list(map(base_form, pieces[1::2]))
         gaps = pieces[2:-1:2]
         self.closed = {  # "storm-water" also reads as "stormwater"

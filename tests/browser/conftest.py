@@ -1,12 +1,21 @@
+import shutil
+
 import pytest
 
 from tests.fixtures.sites import PATIENCE, Site
 
 
-@pytest.fixture(scope="module")
-def sample_site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("site"))
+@pytest.fixture(scope="session")
+def sample_home(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("samples"))
     assert site.run("load_samples").returncode == 0
+    return site.folder / "home"
+
+
+@pytest.fixture(scope="module")
+def sample_site(tmp_path_factory, sample_home):
+    site = Site(tmp_path_factory.mktemp("site"))
+    shutil.copytree(sample_home, site.folder / "home")
     with site.serving():
         yield site
 

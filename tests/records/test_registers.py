@@ -7,7 +7,6 @@ from django.db import connection
 
 from core.errors import Refusal
 from core.models import HistoryEntry
-from records import registers
 from records.models import Register, Row
 from records.registers import delete_register, import_register, prepare_import
 
@@ -140,6 +139,6 @@ def test_the_command_imports_or_only_tells(tmp_path, monkeypatch):
     assert not Register.objects.exists()
     call_command("import_register", path, "--key", "name", stdout=StringIO())
     assert Register.objects.values_list("name", "key_column", "size").get() == ("projects", "Name", 3)
-    monkeypatch.setattr(registers, "MOST_BYTES", 10)
+    monkeypatch.setattr("portal.management.commands.import_register.MOST_BYTES", 10)
     with pytest.raises(CommandError, match="larger than"):
         call_command("import_register", path)

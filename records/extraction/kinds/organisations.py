@@ -16,12 +16,13 @@ _FORMS = {
 }
 _WORD = re.compile(
     r"(?<![\w’'.-])(?:(?:[A-Z]\.){2,4}"
-    r"|(?:[A-ZÀ-Þ]|[a-z\d]{1,2}[A-Z])(?:\w|[’'&.-](?=\w)){0,40}(?:(?<=\b[A-Z])\.)?|plc\b)"
+    r"|(?:[A-ZÀ-Þ]|[a-z\d]{1,2}[A-Z])(?:\w|[’'&.-](?=\w)){0,40}"
+    r"(?:(?<=\b[A-Z])\.)?|plc\b)"
 )
 _JOIN = re.compile(r"\s{1,2}(?:(?:&|of|for|of\sthe|de)\s{1,2})?")
-_OTHER_WORDS = """a agreement all among an and any as at attention attn between by confidential confidentiality dear each
-exhibit for from if in is name neither no non-disclosure nondisclosure of on or re sincerely such that the this to
-whereas with"""
+_OTHER_WORDS = """a agreement all among an and any as at attention attn between by confidential confidentiality dear
+each exhibit for from if in is name neither no non-disclosure nondisclosure of on or re sincerely such that the this
+to whereas with"""
 _NO_PART = frozenset(map(fold, _OTHER_WORDS.split()))
 LONGEST = 8  # words
 

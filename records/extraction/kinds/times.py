@@ -33,7 +33,7 @@ _DURATION = re.compile(
 
 def times(text: str) -> Iterator[Found]:
     for match in _TIME.finditer(text):
-        half = fold(match["half"] or ("" if match["hour"] else match[0]))
+        half = fold(match["half"] or ("" if match["hour"] else match[0])).replace(".", "")
         hour, minute = int(match["hour"] or 12), int(match["minute"] or 0)
         if hour > 24 or not (half or match["minute"] or _UNTIL.match(text, match.end())):
             continue

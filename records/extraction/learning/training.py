@@ -12,13 +12,12 @@ from records.extraction.fields import ExtractionOntology
 from records.extraction.kinds import is_same, read
 from records.extraction.learning.crf import OUTSIDE, Crf, Tokens, train_crf
 from records.extraction.learning.model import Model
-from records.extraction.learning.weighing import Features, cases, fit_weigher
+from records.extraction.learning.weighing import FEWEST, Features, cases, fit_weigher
 from records.extraction.page import Page
 from records.extraction.proposing import Proposals
 from records.extraction.values import Example, Span
 
 FOLDS = 3
-FEWEST_EACH_WAY = 8  # right and wrong candidates, to learn a field
 MOST_PLAIN_TOKENS = 100_000  # in stretches without a value; a sample of them teaches as much as all
 MARKED_MENTIONS = 2  # of a value whose place is not known
 
@@ -91,7 +90,7 @@ def train(
     weighers = {
         name: fit_weigher(its, name in by_value)
         for name, its in judged.items()
-        if FEWEST_EACH_WAY <= sum(truth for _, truth in its) <= len(its) - FEWEST_EACH_WAY
+        if sum(truth for _, truth in its) >= FEWEST
     }
     return Model(Crf(train_crf(it[1:] for it in sequences)), weighers) if weighers else None
 

@@ -14,6 +14,7 @@ from records.extraction.reading import merged
 
 Features = dict[str, float]
 
+FEWEST = 8  # examples of a kind, to learn from
 AROUND = 10  # words on each side
 MOST_MENTIONS = 6  # of a value, whose surroundings count
 LOOSENESS = 1.0  # the inverse of the penalty on weights
@@ -41,6 +42,8 @@ def fit_weigher(examples: Sequence[tuple[Features, bool]], by_value: bool) -> We
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 
+    if sum(not truth for _, truth in examples) < FEWEST:  # the CRF is hardly ever wrong, so it has the last word
+        return Weigher(by_value, {f"{'best' if by_value else 'own'} tagged odds": 2})
     names, (features, truths) = DictVectorizer(), zip(*examples, strict=True)
     fitted = LogisticRegression(C=LOOSENESS, fit_intercept=False, max_iter=300).fit(
         names.fit_transform(features), truths
