@@ -13,6 +13,7 @@ from benchmarks import (
     importing,
     learning,
     ontologies,
+    records,
     searching,
     tables,
     workbench,
@@ -29,6 +30,8 @@ PARTS = {
     "discovery": discovery.run,
     "bulk": bulk.run,
     "learning": learning.run,
+    "intake": records.run_intake,
+    "linking": records.run_linking,
     "growth": searching.run_growth,
 }
 USUAL = [name for name in PARTS if name != "growth"]  # which takes longer than all the others together
@@ -39,6 +42,8 @@ def main() -> None:
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: all but growth)")
     parser.add_argument("--sections", type=int, default=100_000, help="in the large site (default: 100,000)")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000, 1_000_000], help="for growth")
+    parser.add_argument("--files", type=int, default=50_000, help="for intake (default: 50,000)")
+    parser.add_argument("--rows", type=int, default=100_000, help="of each register, for linking (default: 100,000)")
     parser.add_argument("--warm-up", type=int, default=2000, help="untimed searches, for Solr's JVM (default: 2,000)")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="build the generated sites here, and reuse them")
     options = parser.parse_args()

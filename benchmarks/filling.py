@@ -13,6 +13,7 @@ from haystack import connections
 
 from benchmarks import corpus, predict
 from core import pending
+from core.downloads import csv_text
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue
 from core.models import Item, Job, Pending
@@ -22,6 +23,8 @@ from manuals.models import Manual, Section, SourceFile
 from manuals.sections import OutlinedFile
 from ontology.revisions import current_graph
 from portal import background, pipeline
+from records.linking import link_table
+from records.models import Linkage
 from search import indexing
 from search.meaning import embedding, encoder, model_files
 from search.meaning.packing import DIMENSIONS
@@ -49,7 +52,7 @@ def grow(sections: str) -> int:
         if (number + 1) % 10 == 0:  # the pipeline counts its backlog at each slice
             pipeline.catch_up()
     pipeline.catch_up()
-    _finish_jobs()
+    finish_jobs()
     return Item.objects.count()
 
 
@@ -74,7 +77,7 @@ def _catch_up() -> float:
     started = time.perf_counter()
     pipeline.catch_up()
     seconds = time.perf_counter() - started
-    _finish_jobs()
+    finish_jobs()
     return seconds
 
 
@@ -133,7 +136,13 @@ def give_vectors(*queries: str) -> None:
         for few, spread in (chance.choice(items, NEIGHBOURS), 1.2), (chance.permutation(with_words)[:NEIGHBOURS], 0.7):
             near |= dict(zip(map(int, few), meaning + spread * noise(len(few)), strict=True))
     store_vectors(near)
-    _finish_jobs()
+    finish_jobs()
+
+
+def linkage_outcome() -> tuple[dict[str, int], str]:
+    """What the pre-filter kept of the known matches, and the links as CSV."""
+    linkage = Linkage.objects.get()
+    return linkage.report["kept"], "".join(csv_text(*link_table(linkage))).lstrip("\ufeff")
 
 
 def make_admin(password: str) -> None:
@@ -147,7 +156,7 @@ def section_urls(count: str) -> list[str]:
     return [section.get_absolute_url() for section in sections.order_by("item__key")]
 
 
-def _finish_jobs() -> None:
+def finish_jobs() -> None:
     """So that no server is at them while it is timed."""
     while background.run_next():
         pass

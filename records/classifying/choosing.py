@@ -9,7 +9,7 @@ from tagging.methods.rules import RuleSet, Tally
 from tagging.methods.scanning import Scan
 
 OTHER = "other"  # the label of the type for what fits no other
-SURE = 0.6  # probability
+SURE, SURE_AGAINST_A_RULE = 0.6, 0.95  # probabilities
 NEARLY = 0.6  # of its threshold, for a rule to be worth a person's look
 CLEAR_LEAD = 1.25  # times the next rule that is met, each as a share of its threshold
 MOST_CHOICES = 3
@@ -51,7 +51,11 @@ class TypeRules:
                 )
                 for concept, it in sorted(allowed.items(), key=lambda pair: -pair[1])
             ]
-            return found[:1] if found and found[0].score >= SURE else _doubtful(found)
+            met = [it.concept for it in likely if it.is_met]
+            needed = SURE if not met or (found and found[0].concept in met) else SURE_AGAINST_A_RULE
+            if found and found[0].score >= needed:
+                return found[:1]
+            return _doubtful([*found[:1], *sorted(found[1:], key=lambda it: it.concept not in met)])
         if not likely:
             is_other = self.other is not None and self.other not in rejected
             return [Finding(self.other or 0, Method.RULE, ABOUT, 0, [], ["No other type's rule is met."])] * is_other

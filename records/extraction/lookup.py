@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import compress, count
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -72,12 +73,13 @@ class Lookup:
             if len(text) <= LONGEST and (skeleton := _skeleton(text)):
                 self._entries.setdefault(skeleton, []).append(Entry(id_, text.strip()))
         self._skeletons = sorted(self._entries)
+        self._opens = Memo(lambda run: run * self._begins_an_entry(_skeleton_of_run(run))).__getitem__
 
     def get(self, written: str) -> tuple[Entry, ...]:
         """The entries that this is a way to write. Those written exactly so come alone."""
-        entries = [it for it in self._entries.get(_skeleton(written), ()) if _is_spelling(written, it.text)]
+        entries = self._entries.get(_skeleton(written), ())
         exact = [it for it in entries if it.text.casefold().split() == written.casefold().split()]
-        return _once_each(exact or entries)
+        return _once_each(exact or (it for it in entries if _is_spelling(written, it.text)))
 
     def near(self, written: str) -> tuple[Entry, ...]:
         """The entries that are one slip of the keyboard or the scanner away."""
@@ -108,9 +110,8 @@ class Lookup:
     def scan(self, text: str) -> Iterator[Hit]:
         """The longest entry at each place, without those that lie inside another."""
         runs, reached = list(_RUN.finditer(text)), 0
-        openers = {run for run in {it[0] for it in runs} if self._begins_an_entry(_skeleton_of_run(run))}
-        for first, run in enumerate(runs):
-            if run[0] in openers and (hit := self._longest(text, runs, first)) and hit.end > reached:
+        for first in compress(count(), map(self._opens, _RUN.findall(text))):
+            if (hit := self._longest(text, runs, first)) and hit.end > reached:
                 reached = hit.end
                 yield hit
 

@@ -30,7 +30,7 @@ class FoundValue(models.Model):
 
     class Meta:
         default_permissions = ()
-        verbose_name_plural = "values"
+        verbose_name_plural = "review of records"
         indexes = [models.Index(fields=["field"], condition=models.Q(waiting=True), name="waiting_values")]
 
     def __str__(self) -> str:

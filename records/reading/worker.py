@@ -1,5 +1,6 @@
 """A process that reads one file after another, within limits. One that a file kills or hangs is replaced."""
 
+import gc
 import json
 import logging
 import os
@@ -89,6 +90,7 @@ def _main() -> None:
     for line in sys.stdin:
         answers.write(storable_json(_answer(Path(json.loads(line)))) + b"\n")
         answers.flush()
+        gc.collect(0)  # a few cycles can hold a whole parsed file
 
 
 if __name__ == "__main__":

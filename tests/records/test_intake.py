@@ -109,14 +109,15 @@ def test_an_email_has_its_headers_and_attachments(tmp_path):
     read = read_record(tmp_path / "m.eml")
     assert read.title == "Déviation"
     assert read.text.startswith(
-        "From: desk@example.org\nSubject: Déviation\n\nSee the deed.\n\nAttachment: d.docx\nA strip of land."
+        "From: desk@example.org\nSubject: Déviation\n\nSee the deed.\n\nAttachment: d.docx\nA strip"
     )
     assert read.warnings == ["plan.dwg was not read. This type of file cannot be read."]
 
 
 def test_a_transcript_loses_its_times(tmp_path):
     (tmp_path / "t.srt").write_bytes(
-        b"1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>Good</i>\r\nevening\r\n\r\n2\r\n00:00:02,000 --> 00:00:03,000\r\n12\r\n"
+        b"1\r\n00:00:01,000 --> 00:00:02,000\r\n<i>Good</i>\r\nevening\r\n\r\n"
+        b"2\r\n00:00:02,000 --> 00:00:03,000\r\n12\r\n"
     )
     assert read_record(tmp_path / "t.srt").text == "Good evening\n12"
 

@@ -122,6 +122,9 @@ def test_types_are_learned_from_folders_and_a_worse_model_is_not_adopted(typed, 
     add_records({kind: written(kind, chance) for kind in ("Deed", "Minutes", "Other")})
     assert all(types_by_title()[kind] == [kind] for kind in ("Deed", "Minutes", "Other"))
 
+    add_record("Disputed", f"{DEED} {written('Minutes', chance)[:60]}")
+    assert types_by_title()["Disputed"] != ["Minutes"]
+
     page = admin_client.get(PAGE)
     assert "Naive Bayes" in page.text
     label, truth, cells, *_ = page.context["matrix"][0]

@@ -55,7 +55,8 @@ def test_a_short_number_that_is_in_the_register_by_chance_is_not_applied():
 
 
 def test_evidence_is_combined_by_bayes_rule():
-    field = r"{name: X, patterns: [{pattern: 'K\d+', precision: 0.4}], before: [{pattern: 'see', precision: 0.3, coverage: 0.5}]}"
+    field = r"""{name: X, patterns: [{pattern: 'K\d+', precision: 0.4}],
+        before: [{pattern: see, precision: 0.3, coverage: 0.5}]}"""
     odds = {text: (p := values(field, text)[0].probability) / (1 - p) for text in ("see K1", "or K1")}
     assert odds["see K1"] == pytest.approx((0.4 / 0.6) * (0.3 / 0.7) * 9, rel=0.01)
     assert odds["or K1"] == pytest.approx((0.4 / 0.6) * 0.5 / (1 - 0.5 * 0.7 / 0.3 / 9), rel=0.01)
@@ -85,7 +86,8 @@ def test_a_name_that_two_people_have_goes_to_review():
 
 
 def test_two_fields_never_share_a_place():
-    fields = "{name: Start, kind: date, prior: 0.4, before: [from]}, {name: End, kind: date, prior: 0.4, before: [{pattern: 'from|to', precision: 0.6}]}"
+    fields = """{name: Start, kind: date, prior: 0.4, before: [from]},
+        {name: End, kind: date, prior: 0.4, before: [{pattern: 'from|to', precision: 0.6}]}"""
     assert [(it.field, it.value) for it in values(fields, "from 1/2/2020 to 3/4/2021") if it.is_sure] == [
         ("Start", "2020-01-02"),
         ("End", "2021-03-04"),
