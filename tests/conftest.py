@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 ROOT = Path(__file__).parent.parent
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run in parallel already
 
 pytest_plugins = ["tests.fixtures.services", "tests.fixtures.library", "tests.fixtures.sites", "tests.fixtures.meaning"]
 
@@ -21,6 +22,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "transactional_db" in item.fixturenames:
             item.add_marker("database")
+        if "either_engine" in item.fixturenames:
+            item.add_marker(f"on_{item.callspec.params['either_engine']}")
 
 
 @pytest.hookimpl(wrapper=True)

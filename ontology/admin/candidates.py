@@ -169,6 +169,8 @@ def _row(candidate: Candidate, known: Known, sections: dict[int, Section]) -> Ro
         values |= {"facet": placement.facet, "broader": placement.parent.iri if placement.parent else ""}
         editor_url = f"{reverse('admin:ontology_concept_add')}?{urlencode({k: v for k, v in values.items() if v})}"
     likely, change = namesake or placement.parent, candidate.change
+    form = SynonymForm(auto_id=f"%s-{candidate.pk}", initial={"concept": likely.iri if likely else ""})
+    form.fields["concept"].widget.name = lambda iri: known.graph.by_iri[iri].label  # or each row would make a query
     return Row(
         candidate,
         [(it, sections[it.section]) for it in candidate.find.passages if it.section in sections],
@@ -176,6 +178,6 @@ def _row(candidate: Candidate, known: Known, sections: dict[int, Section]) -> Ro
         namesake,
         placement,
         editor_url,
-        SynonymForm(auto_id=f"%s-{candidate.pk}", initial={"concept": likely.iri if likely else ""}),
+        form,
         outcome_of(change) if change and change.state == Change.State.PROPOSED else None,
     )

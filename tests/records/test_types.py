@@ -13,6 +13,7 @@ from portal.pipeline import catch_up
 from portal.workbench.effect import effect_of
 from records.models import RecordModel
 from records.types.deciding import choose_type
+from records.types.finding import rules_of
 from records.types.starting import start_content_types
 from tagging.models import Tag
 from tests.fixtures.forms import words_of
@@ -96,6 +97,23 @@ def test_a_doubtful_record_waits_for_one_key(typed, admin_client):
         catch_up()
 
 
+def test_a_model_that_disagrees_with_a_rule_must_be_very_sure(typed):
+    graph = current_graph()
+    rules, (deed, minutes) = (
+        rules_of(graph, graph.type_facets[0]),
+        (graph.named(it)[0].id for it in ("Deed", "Minutes")),
+    )
+
+    def chosen(chance):
+        return [
+            (it.concept, it.is_doubtful) for it in rules.choose(*rules.tally(DEED), {minutes: chance, deed: 1 - chance})
+        ]
+
+    assert chosen(0.3) == [(deed, False)]
+    assert chosen(0.8) == [(minutes, True), (deed, True)]
+    assert chosen(0.97) == [(minutes, False)]
+
+
 def written(kind, chance):
     words = {
         "Deed": "parcel acre easement boundary",
@@ -121,9 +139,6 @@ def test_types_are_learned_from_folders_and_a_worse_model_is_not_adopted(typed, 
     good = train(admin_client)
     add_records({kind: written(kind, chance) for kind in ("Deed", "Minutes", "Other")})
     assert all(types_by_title()[kind] == [kind] for kind in ("Deed", "Minutes", "Other"))
-
-    add_record("Disputed", f"{DEED} {written('Minutes', chance)[:60]}")
-    assert types_by_title()["Disputed"] != ["Minutes"]
 
     page = admin_client.get(PAGE)
     assert "Naive Bayes" in page.text
