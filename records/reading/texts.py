@@ -10,7 +10,7 @@ from manuals.reading.sanitising import sanitise
 LONGEST_TITLE = 120
 
 _CUE = re.compile(r"(?:^[^\n]+\n)?^[\d:.,]+ +--> +[\d:.,]+[^\n]*\n((?:[^\n]+\n?)*)", re.MULTILINE)
-_VOICE = re.compile(r"<v(?:\.[^ >]*)? ([^>]{1,100})>")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s([^>]{1,100})>")
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Read:
 
 def of_text(text: str) -> Read:
     """Its lines stay as they are, since fields are found by them."""
-    lines = [it.rstrip() for it in text.splitlines()]
+    lines = [it.rstrip() for it in text.replace("\xa0", " ").splitlines()]
     first = next((" ".join(it.split()) for it in lines if any(map(str.isalpha, it))), "")
     return Read(first * (len(first) <= LONGEST_TITLE), "\n".join(lines).strip("\n"))
 

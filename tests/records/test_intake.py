@@ -24,7 +24,7 @@ from tests.fixtures.records import record_titles
 @pytest.fixture
 def folder(site, tmp_path):
     (folder := tmp_path / "Deeds" / "old").mkdir(parents=True)
-    (folder / "a.txt").write_bytes("Deed of café\r\nPIN 1".encode("cp1252"))
+    (folder / "a.txt").write_bytes("Deed of\xa0café\r\nPIN 1".encode("cp1252"))
     (folder.parent / "b.txt").write_text("Second deed\nPIN 2")
     return folder.parent
 
