@@ -45,4 +45,5 @@ note november october of officer on or our page phone place please present presi
 saturday secretary section seminar senior september she signature signed sincerely since speaker street subject suite
 sunday table talk thank thanks that the their there these they this thursday time title to today topic tuesday under
 vice visiting was we wednesday what when where whereas which while who will with witness you your
+appendix class code condition form formula grade item items part phase schedule type version
 """)

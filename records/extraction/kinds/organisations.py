@@ -49,7 +49,10 @@ def organisations(text: str) -> Iterator[Found]:
             start, end = run[0].start(), run[-1].end()
             end += text[end : end + 1] == "." and _FORMS.get(keys[-1], "").endswith(".")
             has_form = keys[-1] in _FORMS or keys[-1] in ("corporation", "company")
-            fit = 0.97 if has_form else 0.1 if ORGANISATION_WORDS.isdisjoint(keys) else 0.75
+            end -= 2 * text.endswith(("’s", "'s"), start, end)
+            # "Bridge Division" and "Office of Design" are bodies, but "Division Director" is not.
+            head = re.split(r"(?i)\s(?:of|for)\s", text[start:end])[0].split()[-1]
+            fit = 0.97 if has_form else 0.75 if _key(head) in ORGANISATION_WORDS else 0.1
             yield Found(start, end, plain_organisation(text[start:end]), fit)
 
 

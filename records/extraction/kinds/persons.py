@@ -17,6 +17,7 @@ _PART = re.compile(rf"(?P<title>{_TITLE})|\b(?:(?P<initial>[A-Z])\.|[A-ZÀ-Þ](?
 _JOIN = re.compile(rf" {{0,2}}(?:{_PARTICLE} ){{0,2}}|\s{{1,3}}")
 _SUFFIX = re.compile(r",? (?:Jr\b\.?|Sr\b\.?|I{2,3}\b)")
 _NOT_OF_THE_NAME = re.compile(rf"^{_TITLE}+|,? (?:Jr|Sr|I{{2,3}}|P\.?E|Ph\.?D|Esq)\b\.?")
+_LETTERED = re.compile(r"\b(?:Appendix|Class|Exhibit|Formula|Grade|Item|Part|Phase|Schedule|Type) $")
 LONGEST = 4  # words
 
 
@@ -83,5 +84,8 @@ def _person(run: list[re.Match[str]], text: str) -> Found | None:
     if len(words) > LONGEST or len(folded[-1]) < 2 or text[start:end].upper() in STATES:
         return None
     signs = (fold(words[0][0]) in FIRST_NAMES) + any(it["initial"] for it in words)
+    is_code = text[words[-1].start() - 1 : words[-1].start()] == "." and words[-1][0].isupper()  # such as B.LR
+    if is_code or (words[0]["initial"] and _LETTERED.search(text, max(0, start - 12), start)):
+        signs = 0
     fit = 0.97 if is_titled else 0.03 if len(words) == 1 else (0.2, 0.85, 0.97)[signs]
     return Found(start, end, plain_name(text[start:end]), fit)

@@ -42,6 +42,8 @@ def found(kind, text):
             "between Acme Paving, Incorporated and the City of Alder",
             ["Acme Paving Inc.", "City of Alder"],
         ),
+        ("person", "See Item B.LR.01 for Class A. Sheeting", []),
+        ("organisation", "The Bridge Division’s rule binds each Bridge Division Director.", ["Bridge Division"]),
     ],
 )
 def test_each_kind_is_found_in_its_spellings(kind, text, values):
