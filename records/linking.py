@@ -92,7 +92,6 @@ def run_linking(attempt: Attempt) -> bool:
         "several": found.several,
         "trial": [(round(score, 4), truth) for score, truth in found.learned.trial] if found.learned else [],
         "importances": list(found.learned.importances.items()) if found.learned else [],
-        "decisions": len(decided),
     }
     with attempt.writing():
         if not (linkage := Linkage.objects.select_for_update().filter(pk=linkage.pk).first()):

@@ -14,7 +14,7 @@ from core import pending
 from core.errors import Refusal
 from core.history import name_of, record
 from core.jobs.attempt import Attempt
-from core.jobs.queue import enqueue, standing_job
+from core.jobs.queue import enqueue_once, standing_job
 from core.models import Item, Job, Pending
 from core.queries import among
 from core.storage import delete_folder
@@ -55,9 +55,7 @@ def weighty_words(concept_id: int) -> list[tuple[str, float]]:
 
 
 def start_training(user: User | None, here: bool = False) -> Job:
-    """Or the job that this user has started, if it is not over."""
-    going = Job.objects.filter(kind="train", user=user, state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    return (not here and going.first()) or enqueue("train", "Retrain", {}, user, here=here)
+    return enqueue_once("train", "Retrain", {}, user, here=here)
 
 
 def run_training_if_due(attempt: Attempt) -> bool:

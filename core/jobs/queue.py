@@ -36,6 +36,14 @@ def enqueue(
     return job
 
 
+def enqueue_once(kind: str, title: str, arguments: dict[str, Any], user: User | None, *, here: bool = False) -> Job:
+    """Or the same job that this user has started, if it is not over."""
+    going = Job.objects.filter(
+        kind=kind, user=user, arguments=arguments, state__in=[Job.State.QUEUED, Job.State.RUNNING]
+    )
+    return (not here and going.first()) or enqueue(kind, title, arguments, user, here=here)
+
+
 def dispatch(job: Job) -> None:
     """Send the job's id to Celery. The embedded worker needs no message, as it watches the table."""
     if settings.REDIS_URL:

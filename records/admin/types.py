@@ -10,13 +10,14 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from core.admin import signed_in
+from core.jobs.queue import enqueue_once
 from ontology.graph import Graph
 from ontology.revisions import current_graph
 from records.admin.acting import id_in, refusals_shown, uploaded, warn
 from records.admin.pages import page
 from records.catalogue import visible_records
 from records.models import RecordModel
-from records.models_in_use import model_in_use, models_of, start_training
+from records.models_in_use import model_in_use, models_of
 from records.types.deciding import chosen_types, label_by_folders, label_from_table
 from records.types.queue import TypeQueue
 from records.types.starting import start_content_types
@@ -124,7 +125,7 @@ def label(request: HttpRequest) -> HttpResponse:
 def train(request: HttpRequest) -> HttpResponse:
     arguments = {"facet": _facet(request, current_graph())}
     return redirect(
-        "admin:job_progress", start_training("train_types", "Learn content types", arguments, signed_in(request)).pk
+        "admin:job_progress", enqueue_once("train_types", "Learn content types", arguments, signed_in(request)).pk
     )
 
 

@@ -8,12 +8,13 @@ from django.views.decorators.http import require_POST
 
 from core.admin import signed_in
 from core.downloads import csv_response
+from core.jobs.queue import enqueue_once
 from core.visibility import visible_to
 from records.admin.acting import id_in
 from records.admin.pages import page
 from records.catalogue import visible_records
 from records.models import Gap
-from records.models_in_use import model_in_use, models_of, start_training
+from records.models_in_use import model_in_use, models_of
 from records.values.exporting import COLUMNS, value_rows
 from records.values.figures import stored_against_decisions
 from records.values.queue import ValueQueue
@@ -60,7 +61,7 @@ def quality(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def train(request: HttpRequest) -> HttpResponse:
-    return redirect("admin:job_progress", start_training("train_fields", "Learn fields", {}, signed_in(request)).pk)
+    return redirect("admin:job_progress", enqueue_once("train_fields", "Learn fields", {}, signed_in(request)).pk)
 
 
 def export(request: HttpRequest) -> StreamingHttpResponse:

@@ -16,7 +16,6 @@ from records.classifying.features import VIEWS, shortened
 from tagging.methods.learning.arrays import Array, Table, table, unit_rows, with_values
 from tagging.methods.learning.model import packed, unpacked
 
-FORMAT = 1  # raise it when the features change
 MOST_FEATURES = 60_000  # of a view, the commonest
 FOLDS = 3
 LOOSENESS = 1.0

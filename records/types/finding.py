@@ -10,8 +10,8 @@ from core.models import Item
 from core.queries import among
 from ontology.graph import Graph
 from records.classifying.choosing import TypeRules, share_met
-from records.models import Record, RecordModel
-from records.models_in_use import model_in_use
+from records.models import Record
+from records.models_in_use import loaded_model
 from tagging.automatic import find_tags
 from tagging.methods.evidence import Finding
 from tagging.methods.levels import Level, Levels
@@ -81,15 +81,13 @@ def rules_of(graph: Graph, facet: int) -> TypeRules:
 
 
 def type_model(facet: int) -> "TypeModel | None":
-    return _loaded(stored.pk, stored.when) if (stored := model_in_use(facet)) else None
+    return loaded_model(facet, _read_model)
 
 
-@lru_cache(maxsize=4)
-def _loaded(pk: int, when: object) -> "TypeModel | None":
+def _read_model(data: bytes) -> "TypeModel":
     from records.classifying.model import TypeModel
 
-    data = RecordModel.objects.filter(pk=pk).values_list("data", flat=True).first()
-    return TypeModel.from_file(io.BytesIO(data)) if data else None
+    return TypeModel.from_file(io.BytesIO(data))
 
 
 def types_in(levels: Levels, graph: Graph) -> list[int]:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from zlib import crc32
 
 from django.urls import reverse
 
@@ -15,7 +14,7 @@ from ontology.revisions import current_graph
 from records.classifying.features import shortened
 from records.classifying.model import TypeModel, fit, naive_bayes
 from records.models import RecordModel
-from records.models_in_use import HELD_OUT, conclude_training, model_in_use
+from records.models_in_use import conclude_training, is_held_out, model_in_use
 from records.types.deciding import chosen_types
 from records.types.finding import classify, rules_of, type_model
 
@@ -33,13 +32,12 @@ class Labelled:
 
 
 def _examples(graph: Graph, facet: int) -> list[Labelled]:
-    """The text decides which are tested, so that it is always the same ones, and copies stay together."""
     types, taken, examples = chosen_types(graph, facet), Counter[int](), []
     rows = Item.objects.filter(pk__in=among(types)).order_by("hash", "pk").values_list("pk", "key", "hash", "text")
     for item, key, wording, text in rows.iterator(200):
         taken[types[item]] += 1
         if taken[types[item]] <= MOST_OF_A_TYPE:
-            examples.append(Labelled(key, shortened(text), types[item], crc32(wording.encode()) % HELD_OUT == 0))
+            examples.append(Labelled(key, shortened(text), types[item], is_held_out(wording)))
     return examples
 
 

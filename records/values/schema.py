@@ -10,8 +10,8 @@ from ontology.terms import Use
 from records.extraction.fields import Constraint, ExtractionOntology, Field, Group, Member
 from records.extraction.files import field_from_dict
 from records.extraction.lookup import Lookup
-from records.models import RecordModel, Register, StoredField, StoredGroup
-from records.models_in_use import model_in_use
+from records.models import Register, StoredField, StoredGroup
+from records.models_in_use import loaded_model
 
 if TYPE_CHECKING:
     from records.extraction.learning.model import Model
@@ -104,12 +104,10 @@ def _of_facet(graph: Graph, facet: str) -> Lookup:
 
 
 def value_model() -> "Model | None":
-    return _loaded(stored.pk, stored.when) if (stored := model_in_use(None)) else None
+    return loaded_model(None, _read_model)
 
 
-@lru_cache(maxsize=1)
-def _loaded(pk: int, when: object) -> "Model | None":
+def _read_model(data: bytes) -> "Model":
     from records.extraction.learning.model import Model
 
-    data = RecordModel.objects.filter(pk=pk).values_list("data", flat=True).first()
-    return Model.from_bytes(bytes(data)) if data else None
+    return Model.from_bytes(data)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
-from zlib import crc32
 
 from django.urls import reverse
 
@@ -16,7 +15,7 @@ from records.extraction.learning.training import train
 from records.extraction.learning.weighing import FEWEST
 from records.extraction.values import Example
 from records.models import RecordModel, ValueDecision
-from records.models_in_use import HELD_OUT, conclude_training
+from records.models_in_use import conclude_training, is_held_out
 from records.values.resolving import standings, types_of
 from records.values.schema import Schema, current_schema, value_model
 from tagging.quality.statistics import Scored, cut_at
@@ -38,7 +37,7 @@ def reviewed(schema: Schema) -> tuple[list[Example], list[Example]]:
         complete = frozenset(it.field.name for it in own.values() if it.is_closed)
         labels = [schema.graph.nodes[it].label for concept in types[item] for it in schema.graph.lineage(concept)]
         example = Example(items[item].text, (), values, complete, rejected, labels)
-        parts[crc32(items[item].hash.encode()) % HELD_OUT == 0].append(example)
+        parts[is_held_out(items[item].hash)].append(example)
     return parts
 
 
