@@ -38,7 +38,9 @@ class Visitor:
         self.url, self.session = f"http://127.0.0.1:{port}", requests.Session()
         self.timings: dict[str, Timing] = defaultdict(Timing)
         site.step(FILLING, "make_admin", PASSWORD)
-        self.send("", "/admin/login/", self.get("", "/admin/login/"), {"username": "admin", "password": PASSWORD})
+        self.send(
+            "", "/account/sign-in/", self.get("", "/account/sign-in/"), {"username": "admin", "password": PASSWORD}
+        )
 
     def get(self, name: str, path: str, **options: Any) -> str:
         started = time.perf_counter()

@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from core.models import HistoryEntry
+from core.visibility import OVERSEEING
 
 # What a deletion takes with it, the counts, the permissions that it lacks, and what prevents it.
 Deletion = tuple[list[str], dict[str, int], set[str], list[str]]
@@ -25,6 +26,15 @@ def admin_page(owner: "admin.ModelAdmin[Any]", request: HttpRequest, template: s
     )
 
 
+class WithAccess(admin.ModelAdmin):  # type: ignore[type-arg]
+    """For a model whose form is an AccessForm."""
+
+    def get_form(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        form: Any = super().get_form(request, *args, **kwargs)  # a new class for each request
+        form.user = request.user
+        return form
+
+
 class ReadOnly:
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -38,6 +48,9 @@ class ReadOnly:
 
 class WithHistory(admin.ModelAdmin):  # type: ignore[type-arg]
     """For models that change only through named functions, whose history is shown in place of the admin's own."""
+
+    def get_view_on_site_url(self, obj: Any = None) -> str | None:
+        return obj.get_absolute_url() if hasattr(obj, "get_absolute_url") else None
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> None:
         for subject in queryset:
@@ -58,3 +71,7 @@ class HistoryAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["summary", "who", "when"]
     search_fields = ["summary", "who"]
     fields = ["summary", "who", "when", "before", "after"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Model | None = None) -> bool:
+        """It names manuals, sections and records, whoever they are limited to."""
+        return request.user.has_perm(OVERSEEING)

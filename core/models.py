@@ -2,6 +2,26 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils import timezone
+
+
+class Readership(models.Model):
+    """Who may read a manual, in all its editions, or a set of records."""
+
+    class Level(models.TextChoices):
+        EVERYONE = "everyone", "Everyone"
+        SIGNED_IN = "signed in", "Those who are signed in"
+        GROUPS = "groups", "Only some groups"  # and nobody, if those are deleted
+
+    level = models.CharField(max_length=12, choices=Level, default=Level.EVERYONE)
+    groups = models.ManyToManyField("auth.Group", related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        permissions = [("oversee", "Can read what is limited to groups, and everyone's jobs and history")]
+
+    def __str__(self) -> str:
+        return self.get_level_display()
 
 
 class Collection(models.Model):
@@ -13,7 +33,7 @@ class Collection(models.Model):
         SUPERSEDED = "superseded"
 
     status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
-    needs_sign_in = models.BooleanField(default=False)
+    readership = models.ForeignKey(Readership, models.PROTECT, related_name="collections")
 
     class Meta:
         default_permissions = ()
@@ -82,6 +102,10 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    GOING = (State.QUEUED, State.RUNNING)
+    STOPPED = (State.FAILED, State.CANCELLED)
 
     kind = models.CharField(max_length=40)
     title = models.TextField()
@@ -95,14 +119,18 @@ class Job(models.Model):
     result: "models.JSONField[dict[str, Any], dict[str, Any]]" = models.JSONField(default=dict)
     attempt = models.PositiveBigIntegerField(default=0)
     lost_attempts = models.PositiveSmallIntegerField(default=0)
-    # Running: when the worker counts as lost. Queued: when its message does. Failed: when the pipeline tries again.
+    # Running: when the worker counts as lost. Queued: when its message does.
     lease = models.DateTimeField(null=True)
     standing = models.BooleanField(default=False)  # the only one of its kind, woken again and again
     woken = models.BooleanField(default=False)  # more work arrived while it ran
+    can_retry = models.BooleanField(default=True)  # until what it was given is cleared away
+    worker = models.CharField(max_length=300, blank=True)  # the machine and the process that last had it
     created = models.DateTimeField(auto_now_add=True)
+    claimed = models.DateTimeField(null=True)  # by a worker, the last time
+    changed = models.DateTimeField("since", default=timezone.now)  # its state
 
     class Meta:
-        default_permissions = ("view",)
+        default_permissions = ()
         constraints = [
             models.UniqueConstraint(fields=["kind"], condition=models.Q(standing=True), name="one_standing_job")
         ]
@@ -121,7 +149,7 @@ class HistoryEntry(models.Model):
     after = models.JSONField(null=True)
 
     class Meta:
-        default_permissions = ("view",)
+        default_permissions = ()
         indexes = [models.Index(fields=["model", "object_id"])]
         verbose_name_plural = "history"
 

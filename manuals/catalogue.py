@@ -1,18 +1,29 @@
 """The manuals as a visitor may see them. Drafts are not among them: they are read in the admin."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
+from functools import lru_cache
 
 from django.db.models import QuerySet
 
 from core.models import Collection
 from core.queries import Watched
-from core.visibility import Visitor, audience_of, visible_to
+from core.visibility import MOST_AUDIENCES, Audience, Visitor, audience_of, hidden_from, visible_to
 from manuals.models import Edition, Manual, Section
 
 
 def visible_editions(user: Visitor) -> QuerySet[Edition]:
     """With the holders of replaced chapters."""
-    return Edition.objects.filter(collection__in=_published(user)).select_related("manual", "collection")
+    return _editions_in(_published(user))
+
+
+def visible_manuals(user: Visitor) -> QuerySet[Manual]:
+    """With those that are only drafts, for whoever reads drafts."""
+    return Manual.objects.filter(readership__in=visible_to(user).values("readership"))
+
+
+def misses_manuals(user: Visitor) -> bool:
+    """Whether any is hidden from them. What a model has learned may then come from one of those."""
+    return Edition.objects.filter(collection__in=hidden_from(user)).exists()
 
 
 class Catalogue:
@@ -27,16 +38,25 @@ class Catalogue:
 
 
 def catalogue_for(user: Visitor) -> Catalogue:
+    return _keeper_for(audience_of(user).without_drafts()).current()
+
+
+class _Keeper:
     """Objects are made again only when the database's answer is another."""
-    audience = audience_of(user)
-    if audience not in _QUERIES:
-        _QUERIES[audience] = Watched(lambda: _whole_editions(user).values_list(*_SHOWN))
-    rows, known = _QUERIES[audience].rows(), _CATALOGUES.get(audience)
-    if known is None or known[0] != rows:
-        known = _CATALOGUES[audience] = rows, Catalogue(_whole_editions(user).defer("matches"))
-    return known[1]
+
+    def __init__(self, audience: Audience) -> None:
+        self.editions = _editions_in(audience.collections()).filter(partial=False)
+        self.query = Watched(lambda: self.editions.values_list(*_SHOWN))
+        self.known: tuple[list[object], Catalogue] | None = None
+
+    def current(self) -> Catalogue:
+        rows, known = self.query.rows(), self.known
+        if known is None or known[0] != rows:
+            known = self.known = rows, Catalogue(self.editions.defer("matches"))
+        return known[1]
 
 
+_keeper_for = lru_cache(MOST_AUDIENCES)(_Keeper)
 _SHOWN = (
     "pk",
     "rank",
@@ -53,12 +73,10 @@ _SHOWN = (
     "manual__publisher",
     "manual__authority",
 )
-_QUERIES: dict[Hashable, Watched] = {}
-_CATALOGUES: dict[Hashable, tuple[list[object], Catalogue]] = {}
 
 
-def _whole_editions(user: Visitor) -> QuerySet[Edition]:
-    return visible_editions(user).filter(partial=False)
+def _editions_in(collections: QuerySet[Collection]) -> QuerySet[Edition]:
+    return Edition.objects.filter(collection__in=collections).select_related("manual", "collection")
 
 
 def latest_in_force(editions: list[Edition]) -> list[Edition]:
@@ -75,4 +93,4 @@ def visible_sections(user: Visitor) -> QuerySet[Section]:
 
 
 def _published(user: Visitor) -> QuerySet[Collection]:
-    return visible_to(user).exclude(status=Collection.Status.DRAFT)
+    return audience_of(user).without_drafts().collections()

@@ -9,8 +9,10 @@ from django.contrib.auth.models import User
 
 from core.errors import Refusal
 from core.history import record
-from core.models import Collection
+from core.limiting import limit
+from core.models import Collection, Readership
 from core.text.slugs import free_slug
+from core.visibility import Access
 from manuals.chapters import reading_order
 from manuals.editions import reorder_editions, year_in
 from manuals.models import LONGEST_TITLE, Edition, Manual, SourceFile
@@ -26,6 +28,9 @@ class Destination:
     manual: int | None = None  # one that exists
     new_manual: bool = False  # never one that exists
     archive: str = ""  # the name of the zip that the files came in
+    access: tuple[str, tuple[int, ...]] | None = (
+        None  # an Access. Without it, a new manual is open, and another stays so.
+    )
 
 
 def title_for(files: list[OutlinedFile], to: Destination) -> str:
@@ -63,11 +68,10 @@ def _locked(manual: int | None) -> Manual | None:
 
 def make_draft(files: list[OutlinedFile], manual: Manual | None, to: Destination, user: User | None) -> Edition:
     """Call this in a transaction, with the manual locked."""
-    if manual and user and not user.has_perm("manuals.change_manual"):
-        raise Refusal(f"“{manual}” exists already, and you may not change manuals.")
     files = [files[at] for at in reading_order([file.chapters for file in files])]
     cover = _cover(files)
     manual = manual or _new_manual(files[0], title_for(files, to), cover)
+    limit_manual(manual, to, user)
     draft = _new_edition(manual, to.edition, cover)
     for position, file in enumerate(files):
         file.source.edition, file.source.position, file.source.cover_title = draft, position, file.title
@@ -75,6 +79,11 @@ def make_draft(files: list[OutlinedFile], manual: Manual | None, to: Destination
     store_sections(draft, files)
     record(user, manual, f"Made a draft of “{manual}” from {', '.join(file.source.name for file in files)}")
     return draft
+
+
+def limit_manual(manual: Manual, to: Destination, user: User | None) -> None:
+    if to.access:
+        limit(manual, manual.readership, Access(to.access[0], tuple(to.access[1])), user)
 
 
 def without_twins(files: list[OutlinedFile], known: list[SourceFile]) -> tuple[list[OutlinedFile], list[str]]:
@@ -108,6 +117,7 @@ def _new_manual(first: OutlinedFile, wanted: str, cover: Cover) -> Manual:
     title = next(option for option in options if option.casefold() not in taken)
     return Manual.objects.create(
         title=title,
+        readership=Readership.objects.create(),
         slug=free_slug(title, existing),
         short_names=", ".join(cover.short_names)[:LONGEST_TITLE],
         publisher=cover.publisher[:LONGEST_TITLE],
@@ -121,7 +131,8 @@ def _cover(files: list[OutlinedFile]) -> Cover:
 
 
 def _new_edition(manual: Manual, name: str, cover: Cover) -> Edition:
-    draft = Edition(manual=manual, collection=Collection.objects.create(), name=name, year=year_in(name) or cover.year)
+    collection = Collection.objects.create(readership_id=manual.readership_id)
+    draft = Edition(manual=manual, collection=collection, name=name, year=year_in(name) or cover.year)
     if continued := continued_edition(manual, name):
         draft.base, draft.partial, draft.name, draft.year = continued, True, continued.name, continued.year
     draft.save()

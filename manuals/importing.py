@@ -12,12 +12,14 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from core.errors import Refusal
-from core.jobs.attempt import Attempt, Outdated
+from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue
+from core.jobs.uploads import discarding_if_refused
 from core.models import Job
 from core.storage import delete_folder, local_path
 from manuals.archives import is_zip, plain_name, unpacked
-from manuals.drafting import Destination, continued_edition, existing_manual, make_draft, without_twins
+from manuals.catalogue import visible_manuals
+from manuals.drafting import Destination, continued_edition, existing_manual, limit_manual, make_draft, without_twins
 from manuals.editing import delete_sources
 from manuals.models import LONGEST_TITLE, Reading, SourceFile
 from manuals.publishing import publish_edition
@@ -64,7 +66,7 @@ def file_hash(file: "File[bytes]") -> str:
 def run_import(attempt: Attempt) -> bool:
     arguments = attempt.job.arguments
     waiting = SourceFile.objects.filter(pk__in=arguments["sources"], edition=None).order_by("pk")
-    try:
+    with discarding_if_refused(attempt, lambda: delete_sources(waiting.all())):
         unread = list(waiting.filter(reading=None))
         if unread:
             total = waiting.count()
@@ -77,17 +79,15 @@ def run_import(attempt: Attempt) -> bool:
             result = store_files(files, to, attempt.job.user, publish=arguments["publish"])
             attempt.conclude(result | {"warnings": arguments["warnings"] + result["warnings"]})
         return False
-    except Outdated:
-        raise
-    except (Exception, KeyboardInterrupt):
-        with attempt.writing():
-            delete_sources(waiting.all())
-        raise
 
 
 def store_files(files: list[OutlinedFile], to: Destination, user: User | None, *, publish: bool) -> dict[str, Any]:
     """Call this in a transaction. Returns the result of the job."""
     manual = existing_manual(files[0], to)
+    if manual and user and not (user.has_perm("manuals.change_manual") and manual in visible_manuals(user)):
+        raise Refusal("That manual exists already, and you may not change it.")
+    if manual:
+        limit_manual(manual, to, user)  # even if it has these files already
     continued = continued_edition(manual, to.edition)
     hashes = [file.source.sha256 for file in files]
     # With nobody to look it over, a file that is there already must not undo what librarians have done to it.

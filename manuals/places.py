@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from core.models import Item
 from core.queries import among
-from manuals.models import Manual, Section
+from core.visibility import any_reader
+from manuals.catalogue import visible_manuals, visible_sections
+from manuals.models import Section
 
 
 def paths_of(item_ids: Iterable[int]) -> dict[int, list[str]]:
@@ -25,17 +29,21 @@ def places_of(item_ids: Iterable[int]) -> dict[int, list[str]]:
 
 def places_around(place: str) -> list[str]:
     """It and those that it is in."""
-    section = latest_section(place) if "/" in place else None
+    section = _latest(place, Section.objects.all()) if "/" in place else None
     return places_of([section.pk])[section.pk] if section else [place] * bool(place)
 
 
-def latest_section(place: str) -> Section | None:
-    sections = Section.objects.filter(item__key=place.partition("/")[2]).select_related("item", "edition__manual")
+def _latest(place: str, sections: QuerySet[Section]) -> Section | None:
+    sections = sections.filter(item__key=place.partition("/")[2]).select_related("item", "edition__manual")
     return sections.defer("html", "item__text", "edition__matches").order_by("-edition__rank").first()
 
 
 def place_name(place: str) -> str:
-    """One that is not on this site, as in an ontology from another, is named as it is written."""
+    """One that not every expert may see, or that is not on this site, is named as it is written."""
     if "/" not in place:
-        return Manual.objects.filter(slug=place).values_list("title", flat=True).first() or place
-    return f"{section.edition.manual.title} › {section}" if (section := latest_section(place)) else place
+        return visible_manuals(any_reader()).filter(slug=place).values_list("title", flat=True).first() or place
+    return (
+        f"{section.edition.manual.title} › {section}"
+        if (section := _latest(place, visible_sections(any_reader())))
+        else place
+    )

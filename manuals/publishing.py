@@ -102,7 +102,7 @@ def _exchange_chapters(draft: Edition, edition: Edition, publication: Publicatio
 
 
 def _holder(edition: Edition, status: Status) -> Edition:
-    collection = Collection.objects.create(status=status)
+    collection = Collection.objects.create(status=status, readership_id=edition.manual.readership_id)
     details = {"name": edition.name, "year": edition.year, "from_blocks": False}
     return Edition.objects.create(manual=edition.manual, collection=collection, base=edition, partial=True, **details)
 

@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from core.errors import Refusal
 from core.history import name_of
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue
-from core.models import Job
-from core.visibility import Visitor
+from core.models import Job, Readership
+from core.visibility import Visitor, any_reader, readerships_of
 from manuals.catalogue import catalogue_for
 from manuals.models import Edition, Section
 from ontology.discovery.findings import ClusterSettings, Find, Source, Subject, part_of
@@ -34,8 +35,13 @@ def searchable_editions(user: Visitor) -> list[Edition]:
     return list(catalogue_for(user).latest.values())
 
 
+def runs_for(user: Visitor) -> QuerySet[Discovery]:
+    """A run's terms and counts come from all that it read, so it is only for those who may read all that."""
+    return Discovery.objects.exclude(readerships__in=Readership.objects.exclude(pk__in=readerships_of(user)))
+
+
 def start_term_search(manuals: Sequence[int], user: User | None) -> Job:
-    """Without manuals, in all of them."""
+    """Without manuals, in all that are not limited to groups."""
     return enqueue("find_terms", "Finding candidate terms", {"manuals": list(manuals)}, user)
 
 
@@ -47,14 +53,14 @@ def start_clustering(manuals: Sequence[int], settings: ClusterSettings, user: Us
 def run_term_search(attempt: Attempt) -> bool:
     from ontology.discovery.candidates import find_candidates
 
-    library, known = _library(attempt), known_in(current_graph())
+    (library, editions), known = _library(attempt), known_in(current_graph())
     dismissed = set(Dismissal.objects.values_list("key", flat=True))
     finds = find_candidates(library, known.lacks, dismissed, part_of(attempt.report, READING, 1))
     with attempt.writing():
         proposed = Candidate.objects.filter(change__state=Change.State.PROPOSED)
         waiting = dict(proposed.values_list("key", "change"))
         Discovery.objects.filter(kind=Discovery.Kind.TERMS).delete()
-        run = _record(attempt, Discovery.Kind.TERMS, library, sections=len(library.content))
+        run = _record(attempt, Discovery.Kind.TERMS, library, editions, sections=len(library.content))
         Candidate.objects.bulk_create(_candidate(find, run, waiting.get(find.key)) for find in finds)
         _conclude(attempt, reverse("admin:ontology_discovery_changelist"), "Review the candidate terms")
     return False
@@ -63,14 +69,16 @@ def run_term_search(attempt: Attempt) -> bool:
 def run_clustering(attempt: Attempt) -> bool:
     from ontology.discovery.clusters import find_subjects
 
-    library, settings = _library(attempt), attempt.job.arguments["settings"]
+    (library, editions), settings = _library(attempt), attempt.job.arguments["settings"]
     found = find_subjects(library.content, ClusterSettings(**settings), part_of(attempt.report, READING, 1))
     clustered = sum(len(subject.members) for subject in found.subjects)
     library.left_out.update(found.left_out)
     figures = {"trials": found.trials, "suggested": found.suggested, "features": found.features}
     with attempt.writing():
         dismissed = list(Cluster.objects.filter(dismissed=True))
-        run = _record(attempt, Discovery.Kind.CLUSTERS, library, sections=clustered, settings=settings, **figures)
+        run = _record(
+            attempt, Discovery.Kind.CLUSTERS, library, editions, sections=clustered, settings=settings, **figures
+        )
         Cluster.objects.bulk_create(_cluster(it, run, number, dismissed) for number, it in enumerate(found.subjects, 1))
         clusterings = Discovery.objects.filter(kind=Discovery.Kind.CLUSTERS)
         clusterings.filter(pk__in=list(clusterings.values_list("pk", flat=True)[CLUSTERINGS_KEPT:])).delete()
@@ -78,15 +86,15 @@ def run_clustering(attempt: Attempt) -> bool:
     return False
 
 
-def _library(attempt: Attempt) -> "Library":
+def _library(attempt: Attempt) -> tuple["Library", list[Edition]]:
     from ontology.discovery.boilerplate import sift
 
     chosen = attempt.job.arguments["manuals"]
-    editions = searchable_editions(attempt.job.user or AnonymousUser())
+    editions = searchable_editions((chosen and attempt.job.user) or any_reader())
     editions = [edition for edition in editions if not chosen or edition.manual_id in chosen]
     if not editions:
         raise Refusal("There is no manual in force to read. Publish one first.")
-    return sift(_sources(editions, attempt))
+    return sift(_sources(editions, attempt)), editions
 
 
 def _sources(editions: list[Edition], attempt: Attempt) -> Iterator[Source]:
@@ -96,9 +104,13 @@ def _sources(editions: list[Edition], attempt: Attempt) -> Iterator[Source]:
         yield from (Source(pk, edition.manual_id, parent, title, text, html) for pk, parent, title, text, html in rows)
 
 
-def _record(attempt: Attempt, kind: Discovery.Kind, library: "Library", **figures: Any) -> Discovery:
+def _record(
+    attempt: Attempt, kind: Discovery.Kind, library: "Library", editions: list[Edition], **figures: Any
+) -> Discovery:
     who, manuals = name_of(attempt.job.user), attempt.job.arguments["manuals"]
-    return Discovery.objects.create(kind=kind, who=who, manuals=manuals, left_out=+library.left_out, **figures)
+    run = Discovery.objects.create(kind=kind, who=who, manuals=manuals, left_out=+library.left_out, **figures)
+    run.readerships.set({it.collection.readership_id for it in editions})
+    return run
 
 
 def _conclude(attempt: Attempt, url: str, label: str) -> None:

@@ -26,7 +26,7 @@ def fingerprint(facet: Facet) -> str:
 
 def may_own(user: User) -> bool:
     """An owner works through the review queue, in the admin."""
-    return user.is_staff and user.has_perm("tagging.add_decision")
+    return user.has_perm("tagging.add_decision")
 
 
 def owned_by(user: User) -> list[int]:

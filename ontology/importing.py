@@ -5,16 +5,15 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 from django.urls import reverse
 
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue
+from core.jobs.uploads import keep_upload, using_upload
 from core.models import Job
 from core.storage import local_path
 from ontology.changes import propose, submit
@@ -116,14 +115,13 @@ def import_vocabulary(vocabulary: Vocabulary, name: str, user: User | None) -> s
 
 def start_ontology_import(file: "File[bytes]", user: User) -> Job:
     name = Path(file.name or "").name
-    stored = default_storage.save(f"uploads/{uuid4().hex}", file)
-    return enqueue("import_ontology", f"Import {name}", {"stored": stored, "name": name}, user)
+    return enqueue("import_ontology", f"Import {name}", {"upload": keep_upload(file), "name": name}, user)
 
 
 def run_import(attempt: Attempt) -> bool:
-    stored, name = attempt.job.arguments["stored"], attempt.job.arguments["name"]
+    name = attempt.job.arguments["name"]
     attempt.report(0.1, f"Reading {name}")
-    try:
+    with using_upload(attempt) as stored:
         with local_path(stored) as path:
             vocabulary = read(path, name)
         attempt.report(0.6, "Comparing it with the concepts here")
@@ -137,9 +135,6 @@ def run_import(attempt: Attempt) -> bool:
                 result = for_review(change, f"{name} has been read. Applying it means {prepared.counts}")
             prepared.remember(change)
             attempt.conclude({**result, "warnings": vocabulary.warnings})
-    finally:
-        if not Job.objects.filter(pk=attempt.job.pk, attempt__gt=attempt.job.attempt).exists():
-            default_storage.delete(stored)
     return False
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from core.queries import Watched, among
 from ontology.graph import Graph, Node
@@ -19,6 +19,14 @@ _latest = Graph(-1, {}, {})
 
 def current_revision() -> int:
     return next((number for (number,) in _NUMBER.rows()), 0)
+
+
+def held_revision() -> int:
+    """It stays the current one until this transaction ends. Any number of transactions can hold it at once."""
+    if connection.vendor == "postgresql":  # on SQLite, a transaction keeps all other writers out
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT 1 FROM {Revision._meta.db_table} FOR SHARE")
+    return current_revision()
 
 
 def current_graph() -> Graph:

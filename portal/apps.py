@@ -1,6 +1,12 @@
 from django.apps import AppConfig
+from django.contrib.admin import apps as admin
 
 
 class PortalConfig(AppConfig):
+    default = True
     name = "portal"
     verbose_name = "Site"
+
+
+class AdminConfig(admin.SimpleAdminConfig):
+    default_site = "portal.workbench.admin_site.MilepostAdmin"

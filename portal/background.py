@@ -11,9 +11,10 @@ from django.db import connection
 from django.utils import timezone
 
 from core.jobs import runner
-from core.jobs.queue import LEASE, pipeline_job, recover, wake, wake_pipeline
+from core.jobs.queue import pipeline_job, recover, wake, wake_pipeline
 from core.models import Job
 from portal import pipeline
+from portal.upkeep.tidying import tidy
 from search.meaning import embedding
 from search.suggesting import lexicon
 
@@ -23,12 +24,14 @@ POLL_SECONDS = 0.2
 WATCH_SECONDS = 2
 RETRY_AFTER = timedelta(seconds=5)  # for the pipeline, when the search engine was down
 INDEX_CHECK_SECONDS = 30
+TIDY_SECONDS = 3600
 
 
 def start() -> None:
     _repeat(watch, WATCH_SECONDS)
     _repeat(pipeline.check_index, INDEX_CHECK_SECONDS)
     _repeat(check_follow_ups, INDEX_CHECK_SECONDS)
+    _repeat(tidy, TIDY_SECONDS)
     if not settings.REDIS_URL:
         # One thread is kept for urgent jobs, so that a long import never holds up a synonym.
         _repeat(lambda: run_next(urgent_only=True), POLL_SECONDS)
@@ -45,9 +48,7 @@ def run_next(urgent_only: bool = False) -> bool:
 def watch() -> None:
     recover()
     job = pipeline_job()
-    failed_a_while_ago = (
-        job.state == Job.State.FAILED and job.lease and job.lease - LEASE + RETRY_AFTER < timezone.now()
-    )
+    failed_a_while_ago = job.state == Job.State.FAILED and job.changed + RETRY_AFTER < timezone.now()
     if (job.state == Job.State.DONE or failed_a_while_ago) and pipeline.has_work():
         wake_pipeline()
 

@@ -15,6 +15,7 @@ from django.utils.functional import SimpleLazyObject
 from core.history import record
 from core.queries import Watched
 from manuals.reading.plain import cleaned
+from portal.access.roles import has_tools
 from portal.models import DEFAULT_COLOUR, Site
 
 DEFAULT_MENU = [("Glossary", "/glossary/"), ("Help", "/help/")]
@@ -48,16 +49,16 @@ def _branding(revision: int | None) -> Branding:
 
 
 def context(request: HttpRequest) -> dict[str, object]:
-    return {"branding": SimpleLazyObject(current_branding)}
+    return {"branding": SimpleLazyObject(current_branding), "has_tools": lambda: has_tools(request.user)}
 
 
 def save_site(site: Site, user: User | None) -> None:
     """Call this in the transaction that stores its menu too."""
     site.home_text, site.help_text = cleaned(site.home_text), cleaned(site.help_text)
     site.revision = time.time_ns() // 1000
-    before = Site.objects.values("name", "colour", "home_heading", "home_text", "help_text").first()
+    before = Site.objects.values("name", "needs_sign_in", "colour", "home_heading", "home_text", "help_text").first()
     site.save()
-    record(user, site, "Changed the site's name, look or menu", before)
+    record(user, site, "Changed the site's settings", before)
 
 
 def as_logo(picture: IO[bytes]) -> bytes:

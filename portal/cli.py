@@ -6,7 +6,7 @@ import signal
 import sys
 
 # These must work on a database as it is, or need none.
-_WITHOUT_SET_UP = {"help", "version", "check", "makemigrations", "migrate", "showmigrations", "sqlmigrate"}
+_WITHOUT_SET_UP = {"help", "version", "check", "makemigrations", "migrate", "showmigrations", "sqlmigrate", "restore"}
 
 
 def main() -> None:

@@ -8,24 +8,28 @@
 
 A stage reads its pending rows, then the data, and deletes exactly those rows when its output is stored. So a change
 made meanwhile has a row of its own, and is never lost.
+
+Tagging and extraction can be shared with helper jobs on other workers. Of two that have taken the same item, the one
+that finds its rows gone stores nothing.
 """
 
 import logging
 from contextlib import suppress
 
 from django.conf import settings
+from django.db.models import F, QuerySet
 
 from core import pending
 from core.errors import Refusal
 from core.jobs import runner
 from core.jobs.attempt import Attempt, Outdated, Watcher
-from core.jobs.queue import pipeline_job, wake, wake_pipeline
+from core.jobs.queue import enqueue_once, pipeline_job, wake, wake_pipeline
 from core.models import Item, Job, Pending
 from core.queries import among
 from manuals.links import find_links, store_links
 from ontology.models import PendingConcept
 from ontology.reach import Reach
-from ontology.revisions import current_graph, current_revision
+from ontology.revisions import current_graph, held_revision
 from records.types.finding import find_record_tags, records_among, records_reached
 from records.values.editing import follow_concepts
 from records.values.finding import find_values, store_values, with_fields
@@ -43,6 +47,7 @@ TAG_BATCH = 500  # items, whose tags take well under a second to write
 TAG_BATCHES = 4  # in a slice
 INDEX_BATCH = 10_000  # two seconds' work; each commit leaves a segment to be merged
 LINK_BATCH = 2000
+WORTH_SHARING = 3000  # items; fewer are done before another worker has loaded the ontology
 
 Stage = Pending.Stage
 
@@ -50,6 +55,7 @@ Stage = Pending.Stage
 def advance(attempt: Attempt) -> bool:
     """One slice: a batch for each stage."""
     widen(attempt)
+    _call_helpers()
     for _ in range(TAG_BATCHES):
         tag(attempt)
         extract(attempt)
@@ -59,6 +65,21 @@ def advance(attempt: Attempt) -> bool:
         return True
     _wake_follow_ups()
     return False
+
+
+def _call_helpers() -> None:
+    if settings.HELPERS and _shared_work()[WORTH_SHARING:].exists():
+        for share in range(settings.HELPERS):
+            enqueue_once("help", "Sharing the tagging", {"share": share}, None)
+
+
+def _shared_work() -> QuerySet[Pending]:
+    return Pending.objects.filter(stage__in=[Stage.TAG, Stage.EXTRACT])
+
+
+def help_out(attempt: Attempt) -> bool:
+    """It starts from the oldest rows, and so meets the pipeline only at the end."""
+    return any([tag(attempt), extract(attempt)]) and _shared_work()[TAG_BATCH:].exists()
 
 
 def _wake_follow_ups() -> None:
@@ -80,35 +101,44 @@ def widen(attempt: Attempt) -> None:
         PendingConcept.objects.filter(pk__in=among(change[0] for change in changes)).delete()
 
 
-def tag(attempt: Attempt) -> None:
-    rows, items = _next_batch(Stage.TAG, TAG_BATCH)
-    if not rows:
-        return
-    graph, records = current_graph(), records_among(items)
+def tag(attempt: Attempt) -> bool:
+    """Gives whether there was any work."""
+    if not (rows := _next_batch(attempt, Stage.TAG, TAG_BATCH)):
+        return False
+    graph, records = current_graph(), records_among(items := sorted(set(rows.values())))
     findings = find_tags([it for it in items if it not in records], graph) | find_record_tags(records, graph)
     with attempt.writing():
-        if current_revision() == graph.revision:  # or else the batch stays pending, and is done again
-            store_tags(findings)
+        if held_revision() == graph.revision:  # or else the batch stays pending, and is done again
+            items = _take(rows)
+            store_tags({it: findings[it] for it in items if it in findings})
             pending.pass_on(Stage.EXTRACT, sorted(to_extract := with_fields(items, records)))
             pending.pass_on(Stage.INDEX, [it for it in items if it not in to_extract])
-            Pending.objects.filter(pk__in=among(rows)).delete()
+    return True
 
 
-def extract(attempt: Attempt) -> None:
-    rows, items = _next_batch(Stage.EXTRACT, TAG_BATCH)
-    if rows:
-        found = find_values(items, schema := current_schema())
+def extract(attempt: Attempt) -> bool:
+    if rows := _next_batch(attempt, Stage.EXTRACT, TAG_BATCH):
+        found = find_values(set(rows.values()), schema := current_schema())
         with attempt.writing():
-            store_values(found, schema)
+            items = _take(rows)
+            store_values({it: found[it] for it in items if it in found}, schema)
             pending.pass_on(Stage.INDEX, items)
-            Pending.objects.filter(pk__in=among(rows)).delete()
+    return bool(rows)
+
+
+def _take(rows: dict[int, int]) -> list[int]:
+    """Delete those of the rows that no other worker has done meanwhile, and give their items, which are locked."""
+    pending.lock_items(rows.values())
+    left = Pending.objects.filter(pk__in=among(rows))
+    items = sorted(set(left.values_list("item_id", flat=True)))
+    left.delete()
+    return items
 
 
 def index(attempt: Attempt) -> None:
-    rows, items = _next_batch(Stage.INDEX, INDEX_BATCH)
-    if not rows:
+    if not (rows := _next_batch(attempt, Stage.INDEX, INDEX_BATCH)):
         return
-    indexing.refresh(items)
+    indexing.refresh(items := sorted(set(rows.values())))
     try:
         with attempt.writing():
             Pending.objects.filter(pk__in=among(rows)).delete()
@@ -118,19 +148,20 @@ def index(attempt: Attempt) -> None:
 
 
 def link(attempt: Attempt) -> None:
-    rows, items = _next_batch(Stage.LINK, LINK_BATCH)
-    if rows:
-        anchors, references = find_links(items)
+    if rows := _next_batch(attempt, Stage.LINK, LINK_BATCH):
+        anchors, references = find_links(items := sorted(set(rows.values())))
         with attempt.writing():
             store_links(items, anchors, references)
             lexicon.note_changed(items)
             Pending.objects.filter(pk__in=among(rows)).delete()
 
 
-def _next_batch(stage: Stage, size: int) -> tuple[list[int], list[int]]:
-    """The newest first, so that a small edit does not wait behind a large import."""
-    rows = dict(Pending.objects.filter(stage=stage).order_by("-pk").values_list("pk", "item_id")[:size])
-    return list(rows), sorted(set(rows.values()))
+def _next_batch(attempt: Attempt, stage: Stage, size: int) -> dict[int, int]:
+    """Items by their rows. The pipeline takes the newest, so that a small edit does not wait behind a large import."""
+    rows = Pending.objects.filter(stage=stage).order_by("-pk")
+    if (share := attempt.job.arguments.get("share")) is not None:
+        rows = rows.alias(share=F("item_id") % max(1, settings.HELPERS)).filter(share=share).reverse()
+    return dict(rows.values_list("pk", "item_id")[:size])
 
 
 def has_work() -> bool:

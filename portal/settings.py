@@ -19,10 +19,19 @@ HOME = data_folder(Path.home() / ".milepost" if INSTALLED else ASSETS / "data")
 DEBUG = env.bool("MILEPOST_DEBUG", False)
 SECRET_KEY = env.str("MILEPOST_SECRET_KEY", "") or secret_key(HOME)
 
+HAS_URL = bool(env.str("MILEPOST_URL", ""))
 PUBLIC_URL = urlsplit(env.str("MILEPOST_URL", "") or "http://localhost")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", PUBLIC_URL.hostname or "", *env.list("MILEPOST_HOSTS", default=[])]
-CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"] if env.str("MILEPOST_URL", "") else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.scheme == "https"
+CSRF_TRUSTED_ORIGINS = [f"{PUBLIC_URL.scheme}://{PUBLIC_URL.netloc}"] * HAS_URL
+
+# Milepost itself speaks only HTTP, so an https address means that there is a proxy.
+IS_HTTPS = PUBLIC_URL.scheme == "https"
+PROXIES = int(env.str("MILEPOST_PROXIES", "") or IS_HTTPS)
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if IS_HTTPS else None
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
+SECURE_SSL_HOST, SECURE_REDIRECT_EXEMPT = PUBLIC_URL.netloc, ["^health/"]
+SECURE_HSTS_SECONDS = 365 * 86400 * IS_HTTPS
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = IS_HTTPS
 
 INSTALLED_APPS = [
     "portal",  # first, so that its commands take the place of others of the same name
@@ -32,7 +41,7 @@ INSTALLED_APPS = [
     "ontology",
     "manuals",
     "core",
-    "django.contrib.admin",
+    "portal.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -40,6 +49,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.sitemaps",
     "django.contrib.staticfiles",
+    "allauth",
+    "allauth.account",
+    "allauth.socialaccount",
     "django_htmx",
     "haystack",
 ]
@@ -52,6 +64,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "portal.access.middleware.Gate",
+    "allauth.account.middleware.AccountMiddleware",
 ]
 ROOT_URLCONF = "portal.urls"
 TEMPLATES = [
@@ -94,6 +108,8 @@ HAYSTACK_CONNECTIONS = {
 }
 
 REDIS_URL = env.str("REDIS_URL", "")
+LEASE_SECONDS = int(env.str("MILEPOST_LEASE_SECONDS", "") or 30)
+HELPERS = int(env.str("MILEPOST_HELPERS", "") or 3) if REDIS_URL else 0  # jobs that share a large retagging
 JOB_SENDER = "portal.celery.send"
 JOBS = {
     "import_manual": "manuals.importing.run_import",
@@ -114,6 +130,7 @@ JOBS = {
     "train": "tagging.training.run_training",
     "learn": "tagging.training.run_training_if_due",
     "pipeline": "portal.pipeline.advance",
+    "help": "portal.pipeline.help_out",
 }
 
 # With their titles and priorities. The others follow the pipeline whenever it has caught up.
@@ -138,6 +155,10 @@ REGISTER_CHANGED = ["records.values.editing.follow_register", "records.linking.f
 BATCH_CHANGED = ["records.values.deciding.follow_batch"]
 
 MEDIA_ROOT = HOME / "files"  # it has no URL: files go out through views that check who is asking
+STORAGES = {
+    "default": {"BACKEND": "core.storage.WholeFiles"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000  # a concept with a thousand labels
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024**2  # a corrected section with long tables
@@ -145,11 +166,48 @@ STATIC_URL = "static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
 
-LOGIN_URL, LOGIN_REDIRECT_URL = "sign_in", "account"
+LOGIN_URL, LOGIN_REDIRECT_URL = "sign_in", "home"
+AUTHENTICATION_BACKENDS = ["portal.access.backend.Backend"]
+SESSION_COOKIE_AGE = 12 * 3600  # so that what the provider of single sign-on takes away is gone by the next day
+PASSWORD_RESET_TIMEOUT = 2 * 3600
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
+SENDS_EMAIL = bool(env.str("EMAIL_URL", ""))
+globals().update(env.email_url("EMAIL_URL") if SENDS_EMAIL else {})
+DEFAULT_FROM_EMAIL = env.str("MILEPOST_FROM_EMAIL", "") or f"milepost@{PUBLIC_URL.hostname}"
+EMAIL_TIMEOUT = 10
+
+OIDC_URL = env.str("MILEPOST_OIDC_URL", "").rstrip("/")
+OIDC_NAME = env.str("MILEPOST_OIDC_NAME", "") or "your agency account"
+OIDC_CLAIM = env.str("MILEPOST_OIDC_CLAIM", "") or "groups"
+# Pairs of the provider's group and ours, from "theirs=ours; theirs=ours". Theirs may have = and commas, as in LDAP.
+OIDC_GROUPS = [
+    (theirs.strip(), ours.strip())
+    for theirs, _, ours in (it.rpartition("=") for it in env.str("MILEPOST_OIDC_GROUPS", "").split(";"))
+    if theirs
+]
+INSTALLED_APPS += ["allauth.socialaccount.providers.openid_connect"] * bool(OIDC_URL)
+SOCIALACCOUNT_PROVIDERS = {
+    "openid_connect": {
+        "APP": {
+            "provider_id": "agency",
+            "client_id": env.str("MILEPOST_OIDC_CLIENT_ID", ""),
+            "secret": env.str("MILEPOST_OIDC_SECRET", ""),
+            "settings": {
+                "server_url": OIDC_URL,
+                "oauth_pkce_enabled": True,
+                "scope": (env.str("MILEPOST_OIDC_SCOPE", "") or "openid profile email").split(),
+            },
+        }
+    }
+}
+ACCOUNT_ADAPTER = "portal.access.single_sign_on.Accounts"
+SOCIALACCOUNT_ADAPTER = "portal.access.single_sign_on.ProviderAccounts"
+ACCOUNT_EMAIL_VERIFICATION, ACCOUNT_UNIQUE_EMAIL = "none", False
+SOCIALACCOUNT_LOGIN_ON_GET = True  # the Content-Security-Policy lets no form lead to another host
+
 USE_I18N = False
 TIME_ZONE = env.str("MILEPOST_TIME_ZONE", "UTC")
 
@@ -162,6 +220,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "milepost": {"level": (env.str("MILEPOST_LOG_LEVEL", "") or "INFO").upper()},  # sign-ins
         "pysolr": {"level": "CRITICAL"},  # our backend logs each failure, in one line
     },
 }

@@ -9,12 +9,15 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from portal.access.roles import create_roles
+
 
 def set_up_database() -> None:
     with FileLock(settings.HOME / "set-up.lock"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False)
+        create_roles()
 
 
 def create_first_admin() -> str | None:

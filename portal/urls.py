@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.sitemaps import views as sitemaps
 from django.urls import converters, path, register_converter
 
-from ontology.changes import awaiting_review
+from portal.access import signing_in, single_sign_on
 from portal.api import api
 from portal.pages import (
     account,
@@ -11,6 +11,7 @@ from portal.pages import (
     crawlers,
     files,
     finding,
+    health,
     judging,
     manuals,
     records,
@@ -18,12 +19,10 @@ from portal.pages import (
     site,
     suggesting,
     suggestions,
+    tokens,
 )
-from search.meaning import model_files
 
-admin.site.site_header = admin.site.site_title = "Milepost"
-admin.site.index_title = "Administration"
-ADMIN_HOME = {"has_model": model_files.is_present, "awaiting_review": awaiting_review}
+admin.autodiscover()  # only now, so that commands need not load the admin
 
 
 class Name(converters.StringConverter):
@@ -57,13 +56,15 @@ urlpatterns = [
         "sitemap.xml", sitemaps.index, {"sitemaps": crawlers.SITEMAPS, "sitemap_url_name": "sitemap_of"}, name="sitemap"
     ),
     path("sitemap-<section>.xml", sitemaps.sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap_of"),
-    path("health/", site.health, name="health"),
+    *health.urlpatterns,
     *account.urlpatterns,
+    *signing_in.urlpatterns,
+    *single_sign_on.urlpatterns,
+    *tokens.urlpatterns,
     *judging.urlpatterns,
     *records.urlpatterns,
     *suggesting.urlpatterns,
     *suggestions.urlpatterns,
     path("api/", api.urls),
-    path("admin/", admin.site.admin_view(admin.site.index), {"extra_context": ADMIN_HOME}),
     path("admin/", admin.site.urls),
 ]

@@ -1,14 +1,13 @@
 """The records that a visitor may see."""
 
-from collections.abc import Hashable
+from functools import lru_cache
 
 from django.db.models import QuerySet
 
 from core.queries import Watched
-from core.visibility import Visitor, audience_of, visible_to
+from core.visibility import MOST_AUDIENCES, Audience, Visitor, audience_of, visible_to
 from records.models import Record, RecordSet
 
-_SETS: dict[Hashable, Watched] = {}
 _ANY = Watched(lambda: RecordSet.objects.order_by().values_list("pk")[:1])
 
 
@@ -19,10 +18,17 @@ def has_records() -> bool:
 
 def record_sets_for(user: Visitor) -> dict[int, str]:
     """Their names, by their collections."""
-    if (audience := audience_of(user)) not in _SETS:
-        sets = RecordSet.objects.filter(collection__in=visible_to(user))
-        _SETS[audience] = Watched(lambda: sets.values_list("collection", "name"))
-    return dict(_SETS[audience].rows())
+    return dict(_sets_for(audience_of(user).without_drafts()).rows())
+
+
+@lru_cache(MOST_AUDIENCES)
+def _sets_for(audience: Audience) -> Watched:
+    sets = RecordSet.objects.filter(collection__in=audience.collections())
+    return Watched(lambda: sets.values_list("collection", "name"))
+
+
+def visible_sets(user: Visitor) -> QuerySet[RecordSet]:
+    return RecordSet.objects.filter(collection__in=visible_to(user))
 
 
 def visible_records(user: Visitor) -> QuerySet[Record]:

@@ -11,7 +11,6 @@ from pathlib import Path, PurePosixPath
 from queue import SimpleQueue
 from typing import NamedTuple
 from urllib.parse import urlencode
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.files import File
@@ -22,8 +21,10 @@ from core.errors import Refusal
 from core.history import record
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue
+from core.jobs.uploads import new_upload
 from core.models import Job
 from core.storage import delete_folder, local_path
+from core.visibility import Access
 from records.models import RecordSet, SkippedFile
 from records.models.records import original_path
 from records.reading.files import check_file
@@ -43,23 +44,26 @@ class Taken(NamedTuple):
     reason: str = ""
 
 
-def start_folder_intake(folder: Path, name: str, user: User | None) -> Job:
+def start_folder_intake(folder: Path, name: str, user: User | None, access: Access | None = None) -> Job:
     if not folder.is_dir():
         raise Refusal(f"{folder}: there is no such folder.")
-    record_set, source = record_set_named(name or folder.resolve().name, user), str(folder.resolve())
-    if not name and record_set.source not in ("", source):
-        raise Refusal(
-            f"The collection “{record_set}” came from {record_set.source}. Name a collection with --collection."
-        )
+    source, namesakes = str(folder.resolve()), RecordSet.objects.filter(name__iexact=folder.resolve().name)
+    if not name and (other := namesakes.exclude(source__in=["", source]).first()):
+        raise Refusal(f"The collection “{other}” came from {other.source}. Name a collection with --collection.")
+    record_set = record_set_named(name or folder.resolve().name, user, access)
     RecordSet.objects.filter(pk=record_set.pk).update(source=source)
     return enqueue("import_records", f"Import {record_set}", {"set": record_set.pk, "folder": source}, user, here=True)
 
 
-def start_upload_intake(files: Sequence["File[bytes]"], name: str, user: User) -> Job:
-    folder = f"uploads/{uuid4().hex}"
+def start_upload_intake(files: Sequence["File[bytes]"], name: str, user: User, access: Access | None = None) -> Job:
+    folder = new_upload()
     try:
-        arguments = {"uploads": store_uploads(files, folder), "stored": folder, "set": record_set_named(name, user).pk}
-    except Refusal:
+        arguments = {
+            "uploads": store_uploads(files, folder),
+            "upload": folder,
+            "set": record_set_named(name, user, access).pk,
+        }
+    except BaseException:
         delete_folder(folder)
         raise
     return enqueue("import_records", f"Import into {name}", arguments, user)
@@ -100,7 +104,7 @@ def run_intake(attempt: Attempt) -> bool:
         record(attempt.job.user, record_set, f"Imported records into {summary}")
         attempt.conclude({"summary": summary, "next": page, "set": record_set.pk, **counts})
     if is_upload:
-        delete_folder(arguments["stored"])
+        delete_folder(arguments["upload"])
     return False
 
 

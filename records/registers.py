@@ -20,6 +20,7 @@ from django.utils.module_loading import import_string
 from core.errors import Refusal
 from core.history import record
 from core.jobs.attempt import Attempt
+from core.jobs.uploads import using_upload
 from core.queries import among, insert_rows
 from core.text.tables import Table, find_table
 from ontology.exchange.vocabulary import counted
@@ -183,14 +184,14 @@ def delete_register(register: Register, user: User | None) -> None:
 def run_import(attempt: Attempt) -> bool:
     """Of an upload that has been previewed."""
     options = dict(attempt.job.arguments)
-    stored = options.pop("stored")
+    del options["upload"]
     attempt.report(0.1, f"Reading {options['file_name']}")
-    with default_storage.open(stored) as file:
-        planned = prepare_import(file.read(), **options)
-    attempt.report(0.6, "Storing the rows")
-    url = reverse("admin:register_rows", args=[import_register(planned, attempt.job.user, attempt.writing).pk])
-    with attempt.writing():
-        next_step = {"url": url, "label": "See its rows"}
-        attempt.conclude({"summary": planned.summary, "warnings": planned.warnings, "next": next_step})
-    default_storage.delete(stored)
+    with using_upload(attempt) as stored:
+        with default_storage.open(stored) as file:
+            planned = prepare_import(file.read(), **options)
+        attempt.report(0.6, "Storing the rows")
+        url = reverse("admin:register_rows", args=[import_register(planned, attempt.job.user, attempt.writing).pk])
+        with attempt.writing():
+            next_step = {"url": url, "label": "See its rows"}
+            attempt.conclude({"summary": planned.summary, "warnings": planned.warnings, "next": next_step})
     return False

@@ -11,10 +11,13 @@ from django.db.models import QuerySet
 
 from core import history, pending
 from core.errors import Refusal
-from core.models import Collection, Item, Key, Pending
+from core.limiting import limit
+from core.models import Collection, Item, Key, Pending, Readership
 from core.storage import delete_folder
 from core.text.wording import wording_hash
+from core.visibility import Access
 from manuals.keys import new_key
+from records.catalogue import visible_sets
 from records.models import Record, RecordSet
 from records.models.records import LONGEST_NAME, original_path, originals_folder
 
@@ -36,17 +39,24 @@ class NewRecord:
 
 
 @transaction.atomic
-def record_set_named(name: str, user: User | None = None) -> RecordSet:
-    """The one with this name, or a new one, which needs a sign-in."""
+def record_set_named(name: str, user: User | None = None, access: Access | None = None) -> RecordSet:
+    """The one with this name, or a new one. Without `access`, a new one needs a sign-in, and another stays as it is."""
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME:
         raise Refusal(f"A collection of records needs a name of 1 to {LONGEST_NAME} characters.")
-    if found := RecordSet.objects.filter(name__iexact=name).first():
-        return found
-    collection = Collection.objects.create(status=Collection.Status.IN_FORCE, needs_sign_in=True)
-    made = RecordSet.objects.create(name=name, collection=collection)
-    history.record(user, made, f"Added the collection of records “{name}”")
-    return made
+    found = RecordSet.objects.filter(name__iexact=name).first()
+    if found and user and found not in visible_sets(user):
+        raise Refusal("That name is taken. Choose another for the collection.")
+    if found and user and access and access != (present := Access.of(found.collection.readership)):
+        raise Refusal(f"“{found}” exists, and its readers are: {present}. Choose the same, or change that on its page.")
+    if not found:
+        readership = Readership.objects.create(level=Readership.Level.SIGNED_IN)
+        collection = Collection.objects.create(status=Collection.Status.IN_FORCE, readership=readership)
+        found = RecordSet.objects.create(name=name, collection=collection)
+        history.record(user, found, f"Added the collection of records “{name}”")
+    if access:
+        limit(found, found.collection.readership, access, user)
+    return found
 
 
 def lock_set(record_set: RecordSet) -> None:
@@ -123,11 +133,10 @@ def delete_record_set(record_set: RecordSet, user: User | None) -> None:
 
 
 @transaction.atomic
-def save_record_set(record_set: RecordSet, needs_sign_in: bool, user: User | None) -> None:
+def save_record_set(record_set: RecordSet, access: Access, user: User | None) -> None:
     record_set.save(update_fields=["name"])
-    Collection.objects.filter(pk=record_set.collection_id).update(needs_sign_in=needs_sign_in)
-    readers = "those who are signed in" if needs_sign_in else "everyone"
-    history.record(user, record_set, f"Saved the collection of records “{record_set}”, for {readers}")
+    history.record(user, record_set, f"Saved the collection of records “{record_set}”")
+    limit(record_set, record_set.collection.readership, access, user)
 
 
 def drop_originals(record_set: RecordSet, hashes: set[str]) -> set[str]:

@@ -8,7 +8,7 @@ from haystack import connections
 
 from manuals.models import Section
 from search.backends.base import Filter, Request, SearchUnavailable
-from search.query.tree import AnyOf, Node
+from search.query.tree import AllOf, AnyOf, Node, OneOf
 
 QUERIES_AT_ONCE = 5  # a label's query has up to about 200 clauses, and Solr takes 1,024
 
@@ -17,8 +17,27 @@ def _backend() -> Any:
     return connections["default"].get_backend()
 
 
+def _index() -> Any:
+    return connections["default"].get_unified_index().get_index(Section)
+
+
 def refresh(item_ids: Sequence[int]) -> None:
-    _backend().refresh(connections["default"].get_unified_index().get_index(Section), item_ids)
+    _backend().refresh(_index(), item_ids)
+
+
+def clear() -> None:
+    _backend().clear()
+
+
+def out_of_step(item_ids: Sequence[int]) -> set[int]:
+    """Those of the items about which the index does not say what the database does."""
+    stamps = {it["item"]: it["stamp"] for it in _index().prepare_many(item_ids)}
+    right = (
+        items_matching([AllOf((OneOf("item", tuple(stamps)), OneOf("stamp", tuple(stamps.values()))))])
+        if stamps
+        else set()
+    )
+    return (stamps.keys() | items_matching([OneOf("item", tuple(item_ids))])) - right
 
 
 def indexed_count() -> int:
@@ -29,7 +48,7 @@ def replace_if_damaged() -> None:
     try:
         indexed_count()
     except SearchUnavailable:
-        _backend().clear()
+        clear()
 
 
 def items_matching(queries: Iterable[Node], filters: Sequence[Filter] = ()) -> set[int]:

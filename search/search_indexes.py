@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import starmap
 from typing import Any
+from zlib import crc32
 
 from django.db.models import F, QuerySet
 from haystack import indexes
@@ -51,6 +52,7 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
     within = indexes.MultiValueField()  # the section and those above it
     later = indexes.MultiValueField()
     order = indexes.IntegerField()
+    stamp = indexes.IntegerField()  # by which `verify` tells that a document is out of date
 
     def get_model(self) -> type[Section]:
         return Section
@@ -94,11 +96,18 @@ class SectionIndex(indexes.SearchIndex, indexes.Indexable):  # type: ignore[misc
                     "heading": stemmed(f"{number} {title}"),
                     "text": words,
                     "captions": stemmed(" ".join(captions)),
-                    "keywords": " ".join(exact),
+                    "keywords": " ".join(sorted(exact)),
                     **({"vector": vectors[item]} if item in vectors else {}),
                 }
             )
+            documents[-1]["stamp"] = _stamp(documents[-1])
         return documents
+
+
+def _stamp(document: dict[str, Any]) -> int:
+    """A checksum. Lists of ids count by their sums, since their order is not fixed."""
+    parts = [sum(it) if type(it) is list else it for name, it in document.items() if name != "vector"]
+    return int(document["item"]) << 24 ^ crc32(" ".join(map(str, parts)).encode())
 
 
 def _later_collections(item_ids: list[int]) -> dict[int, list[int]]:

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 from typing import IO
-from uuid import uuid4
 
 from django.contrib.auth.models import User
 from django.core.files import File
@@ -14,6 +13,7 @@ from django.urls import reverse
 from core.history import name_of, record
 from core.jobs.attempt import Attempt
 from core.jobs.queue import enqueue
+from core.jobs.uploads import keep_upload, using_upload
 from core.models import Job
 from core.queries import insert_rows
 from ontology.revisions import current_graph
@@ -50,21 +50,17 @@ def remove_labels(file: LabelFile, user: User | None) -> None:
 
 def start_label_import(file: "File[bytes]", user: User) -> Job:
     name = Path(file.name or "").name
-    stored = default_storage.save(f"uploads/{uuid4().hex}", file)
-    return enqueue("import_labels", f"Import {name}", {"stored": stored, "name": name}, user)
+    return enqueue("import_labels", f"Import {name}", {"upload": keep_upload(file), "name": name}, user)
 
 
 def run_import(attempt: Attempt) -> bool:
-    stored, name = attempt.job.arguments["stored"], attempt.job.arguments["name"]
+    name = attempt.job.arguments["name"]
     attempt.report(0.1, f"Reading {name}")
-    try:
+    with using_upload(attempt) as stored:
         with default_storage.open(stored) as file:
             labels = read(file, name)
         with attempt.writing():
             summary = f"{import_labels(labels, name, attempt.job.user)}. Training starts by itself"
             page = {"url": reverse("admin:tagging_trainedmodel_changelist"), "label": "Back to learning"}
             attempt.conclude({"summary": summary, "warnings": labels.warnings, "next": page})
-    finally:
-        if not Job.objects.filter(pk=attempt.job.pk, attempt__gt=attempt.job.attempt).exists():
-            default_storage.delete(stored)
     return False

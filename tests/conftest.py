@@ -8,7 +8,7 @@ from hypothesis import settings as hypothesis_settings
 ROOT = Path(__file__).parent.parent
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run in parallel already
 
-pytest_plugins = ["tests.fixtures.services", "tests.fixtures.library", "tests.fixtures.sites", "tests.fixtures.meaning"]
+pytest_plugins = [f"tests.fixtures.{it}" for it in ("sites", "services", "library", "meaning")]
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("seeded")

@@ -9,6 +9,7 @@ from typing import Any
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from core.jobs.queue import LEASE, new_lease
 from core.models import Job
@@ -20,7 +21,12 @@ SECONDS_BETWEEN_REPORTS = 0.3  # each report is a write
 
 
 class Outdated(Exception):
-    """The job has gone to another worker."""
+    """The job has been cancelled, or has gone to another worker."""
+
+
+def done() -> dict[str, Any]:
+    """The values that end a job."""
+    return {"state": Job.State.DONE, "progress": 1, "step": "", "error": "", "changed": timezone.now()}
 
 
 class Attempt:
@@ -41,7 +47,8 @@ class Attempt:
             self.watcher(progress, step)
         if time.monotonic() - self._reported > SECONDS_BETWEEN_REPORTS:
             self._reported = time.monotonic()
-            self.row.update(progress=progress, step=step)
+            if not self.row.update(progress=progress, step=step):
+                raise Outdated
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -54,7 +61,7 @@ class Attempt:
 
     def conclude(self, result: dict[str, Any]) -> None:
         """Call this inside the last `writing`, so that the job is done exactly if its output is stored."""
-        self.row.update(state=Job.State.DONE, progress=1, step="", result=result)
+        self.row.update(**done(), result=result)
 
     @contextmanager
     def keeping_lease(self) -> Iterator[None]:

@@ -15,12 +15,17 @@ from core.models import Job
 
 log = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=30)  # how long a job waits for a lost worker or message
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)  # how long a job waits for a lost worker or message
 MOST_LOST_ATTEMPTS = 3  # a job that loses this many workers is probably what kills them
 
 
 def new_lease() -> datetime:
     return timezone.now() + LEASE
+
+
+def queued() -> dict[str, Any]:
+    """The values that put a job in the queue."""
+    return {"state": Job.State.QUEUED, "lease": new_lease(), "changed": timezone.now()}
 
 
 def enqueue(
@@ -38,9 +43,7 @@ def enqueue(
 
 def enqueue_once(kind: str, title: str, arguments: dict[str, Any], user: User | None, *, here: bool = False) -> Job:
     """Or the same job that this user has started, if it is not over."""
-    going = Job.objects.filter(
-        kind=kind, user=user, arguments=arguments, state__in=[Job.State.QUEUED, Job.State.RUNNING]
-    )
+    going = Job.objects.filter(kind=kind, user=user, arguments=arguments, state__in=Job.GOING)
     return (not here and going.first()) or enqueue(kind, title, arguments, user, here=here)
 
 
@@ -74,22 +77,22 @@ def _wake(kind: str) -> None:
     job = standing_job(kind)
     row = Job.objects.filter(pk=job.pk)
     row.update(woken=True)
-    if row.filter(state__in=[Job.State.DONE, Job.State.FAILED]).update(state=Job.State.QUEUED, lease=new_lease()):
+    if row.filter(state__in=[Job.State.DONE, Job.State.FAILED]).update(**queued()):
         dispatch(job)
 
 
 def recover() -> None:
     """Dispatch again every job whose lease has run out."""
-    expired = Job.objects.filter(state__in=[Job.State.RUNNING, Job.State.QUEUED], lease__lt=timezone.now())
+    expired = Job.objects.filter(state__in=Job.GOING, lease__lt=timezone.now())
     for job in expired:
         unchanged = expired.filter(pk=job.pk, attempt=job.attempt)
         was_running = job.state == Job.State.RUNNING
         if was_running and not job.standing and job.lost_attempts + 1 >= MOST_LOST_ATTEMPTS:
             error = f"The worker stopped {MOST_LOST_ATTEMPTS} times during this job. It may have run out of memory."
-            unchanged.update(state=Job.State.FAILED, error=error)
+            unchanged.update(state=Job.State.FAILED, error=error, changed=timezone.now())
             continue
         if was_running:
             log.warning("Job %s lost its worker and is queued again", job.pk)
         lost_attempts = F("lost_attempts") + int(was_running and not job.standing)
-        if unchanged.update(state=Job.State.QUEUED, lease=new_lease(), lost_attempts=lost_attempts):
+        if unchanged.update(**(queued() if was_running else {"lease": new_lease()}), lost_attempts=lost_attempts):
             dispatch(job)

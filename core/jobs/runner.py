@@ -1,16 +1,19 @@
 """Running jobs. Celery workers, the embedded worker and commands all come through here."""
 
 import logging
+import os
+import socket
 import time
 
 from django.conf import settings
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from core.errors import Refusal
-from core.jobs.attempt import Attempt, Outdated, Watcher
-from core.jobs.queue import dispatch, new_lease, recover
+from core.errors import DISK_FULL, Refusal, is_disk_full
+from core.jobs.attempt import Attempt, Outdated, Watcher, done
+from core.jobs.queue import dispatch, new_lease, queued, recover
 from core.models import Job
 
 log = logging.getLogger(__name__)
@@ -20,15 +23,16 @@ def run(job_id: int, watcher: Watcher | None = None) -> bool:
     """Run one slice of a queued job. False if it is not queued, as when a message arrives twice."""
     row = Job.objects.filter(pk=job_id)
     with transaction.atomic():
-        queued = row.filter(state=Job.State.QUEUED)
-        if not queued.update(state=Job.State.RUNNING, attempt=F("attempt") + 1, lease=new_lease(), woken=False):
+        claim = {"state": Job.State.RUNNING, "lease": new_lease(), "worker": f"{socket.gethostname()} {os.getpid()}"}
+        waiting, now = row.filter(state=Job.State.QUEUED), timezone.now()
+        if not waiting.update(**claim, attempt=F("attempt") + 1, woken=False, claimed=now, changed=now):
             return False
         attempt = Attempt(row.get(), watcher)
     more = _slice(attempt)
     # `woken` is tested in the statement that ends the job, so that no wake-up falls between the two.
-    if not more and attempt.row.filter(woken=False).update(state=Job.State.DONE, progress=1, step="", error=""):
+    if not more and attempt.row.filter(woken=False).update(**done()):
         return True
-    if attempt.row.update(state=Job.State.QUEUED, lease=new_lease(), error=""):
+    if attempt.row.update(**queued(), error=""):
         dispatch(attempt.job)
     return True
 
@@ -60,12 +64,13 @@ def _slice(attempt: Attempt) -> bool:
         with attempt.keeping_lease():
             return bool(import_string(settings.JOBS[attempt.job.kind])(attempt))
     except Outdated:
-        log.warning("Job %s has gone to another worker", attempt.job.pk)
+        log.warning("Job %s was cancelled, or has gone to another worker", attempt.job.pk)
         return False
     except Refusal as refusal:
-        error = str(refusal)
+        error = DISK_FULL if is_disk_full(refusal) else str(refusal)
     except Exception as fault:
         log.exception("Job %s failed", attempt.job.pk)
         error = f"Milepost could not finish this ({type(fault).__name__}). The server's log has the details."
-    attempt.row.update(state=Job.State.FAILED, error=error, lease=new_lease())
+        error = DISK_FULL if is_disk_full(fault) else error
+    attempt.row.update(state=Job.State.FAILED, error=error, changed=timezone.now())
     return False

@@ -20,6 +20,7 @@ from django.views.decorators.http import require_POST
 from core.admin import admin_page, signed_in
 from core.errors import Refusal
 from core.models import Collection
+from core.visibility import visible_to
 from manuals.contents import section_choices
 from manuals.display import displayed
 from manuals.models import Draft, Edition, SourceFile
@@ -63,7 +64,7 @@ class DraftAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["manual", "kind", "files"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Draft]:
-        drafts = Draft.objects.filter(collection__status=Collection.Status.DRAFT)
+        drafts = Draft.objects.filter(collection__in=visible_to(request.user).filter(status=Collection.Status.DRAFT))
         # Who may only add manuals may not change one that is published.
         drafts = drafts if request.user.has_perm("manuals.change_manual") else drafts.filter(base=None)
         return drafts.select_related("manual").prefetch_related("sources")

@@ -55,7 +55,7 @@ class EditionAdmin(ForLibrarians):
     def take_back_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        publication = get_object_or_404(Publication, pk=pk)
+        publication = get_object_or_404(Publication, pk=pk, edition__in=visible_editions(request.user))
         if request.method == "POST":
             try:
                 draft = take_back(publication, signed_in(request))

@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 
+from core.limiting import AccessForm
+from core.visibility import Access
 from manuals.archives import SUFFIXES
 from manuals.models import LONGEST_TITLE, Edition, Manual
 
@@ -19,7 +21,7 @@ class ManualFilesField(forms.FileField):
         return [forms.FileField.clean(self, file) for file in data or [None]]
 
 
-class NewManualForm(forms.Form):
+class NewManualForm(AccessForm):
     uploads = ManualFilesField(
         help_text="PDF, Word, HTML or Markdown. Choose several files, or a zip, if each is a chapter of one manual."
     )
@@ -30,6 +32,7 @@ class NewManualForm(forms.Form):
         help_text="Leave this empty to take the title from the cover.",
     )
     edition = forms.CharField(max_length=100, required=False, help_text="Optional: “2024” or “Fourth edition”.")
+    field_order = ["uploads", "title", "edition"]
 
     def clean_title(self) -> str:
         title = " ".join(self.cleaned_data["title"].split())
@@ -50,7 +53,7 @@ class MoreFilesForm(forms.Form):
     )
 
 
-class ManualForm(forms.ModelForm):  # type: ignore[type-arg]
+class ManualForm(AccessForm, forms.ModelForm):  # type: ignore[type-arg]
     """A manual, with the year of its latest edition."""
 
     year = Edition._meta.get_field("year").formfield(min_value=1800, max_value=2200)
@@ -63,6 +66,7 @@ class ManualForm(forms.ModelForm):  # type: ignore[type-arg]
         super().__init__(*args, **kwargs)
         self.edition: Edition = self.instance.latest_edition or self.instance.editions.first()
         self.initial.update(year=self.edition.year)
+        self.start_from(Access.of(self.instance.readership))
 
 
 class EditionDetailsForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -1,3 +1,4 @@
+from dataclasses import astuple
 from typing import Any
 
 from django.contrib import admin
@@ -7,10 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 
-from core.admin import Deletion, WithHistory, admin_page, signed_in
+from core.admin import Deletion, WithAccess, WithHistory, admin_page, signed_in
 from core.errors import Refusal
+from core.limiting import limit
 from core.models import Collection
+from core.visibility import visible_to
 from manuals.admin.forms import ManualForm, MoreFilesForm, NewManualForm
+from manuals.catalogue import visible_manuals
 from manuals.drafting import Destination
 from manuals.editing import delete_manual, describe_manual
 from manuals.importing import start_import
@@ -20,19 +24,22 @@ from manuals.reading.report import report_on
 
 
 @admin.register(Manual)
-class ManualAdmin(WithHistory):
+class ManualAdmin(WithAccess, WithHistory):
     form = ManualForm
-    list_display = ["title", "short_names", "publisher", "latest_year", "section_count"]
+    list_display = ["title", "short_names", "publisher", "latest_year", "section_count", "readership"]
+    list_select_related = ["readership"]
     search_fields = ["title", "short_names", "publisher"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Manual]:
         latest = Edition.objects.filter(manual=OuterRef("pk"), collection__status=Collection.Status.IN_FORCE)[:1]
-        manuals = Manual.objects.annotate(latest=Subquery(latest.values("pk")), year=Subquery(latest.values("year")))
+        manuals = visible_manuals(request.user).annotate(
+            latest=Subquery(latest.values("pk")), year=Subquery(latest.values("year"))
+        )
         sections = Section.objects.filter(edition=OuterRef("latest")).order_by().values("edition")
         return manuals.annotate(section_count=Subquery(sections.annotate(count=Count("pk")).values("count")))
 
     def get_fields(self, request: HttpRequest, obj: Manual | None = None) -> Any:
-        details = ["year"] if self.has_change_permission(request, obj) else ["latest_year"]
+        details = ["year", "readers", "groups"] if self.has_change_permission(request, obj) else ["latest_year"]
         return [*ManualForm.Meta.fields, *details]
 
     @admin.display(description="year", ordering="year")
@@ -46,11 +53,14 @@ class ManualAdmin(WithHistory):
     def save_model(self, request: HttpRequest, obj: Manual, form: ManualForm, change: bool) -> None:
         form.edition.year = form.cleaned_data["year"]
         describe_manual(obj, form.edition, signed_in(request))
+        limit(obj, obj.readership, form.access, signed_in(request))
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
         edition = context["adminform"].form.edition
         chapters = edition.sections.filter(depth=1).select_related("item", "source").defer("html", "item__text")
-        drafts = edition.manual.editions.filter(collection__status=Collection.Status.DRAFT)
+        drafts = edition.manual.editions.filter(
+            collection__in=visible_to(request.user).filter(status=Collection.Status.DRAFT)
+        )
         context["editions"] = edition.manual.published_editions.select_related("collection")
         context["publication"] = Publication.objects.filter(edition__manual=edition.manual).first()
         context.update(edition=edition, chapters=chapters, drafts=drafts, show_save_and_add_another=False)
@@ -79,15 +89,18 @@ class ManualAdmin(WithHistory):
     def add_files_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        manual = get_object_or_404(Manual, pk=pk)
+        manual = get_object_or_404(visible_manuals(request.user), pk=pk)
         return self._upload(request, MoreFilesForm, f"Add chapters or an edition to {manual}", manual.pk)
 
     def _upload(
         self, request: HttpRequest, kind: type[NewManualForm | MoreFilesForm], heading: str, manual: int | None = None
     ) -> HttpResponse:
         form = kind(request.POST, request.FILES) if request.method == "POST" else kind()
+        if isinstance(form, NewManualForm):
+            form.user = request.user
         if form.is_valid():
             to = Destination(form.cleaned_data.get("title", ""), form.cleaned_data["edition"], manual, not manual)
+            to.access = astuple(form.access) if isinstance(form, NewManualForm) else None
             try:
                 job = start_import(form.cleaned_data["uploads"], to, signed_in(request), publish=False)
                 return redirect("admin:job_progress", job.pk)
@@ -98,6 +111,6 @@ class ManualAdmin(WithHistory):
     def report_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
             raise PermissionDenied
-        reading = get_object_or_404(Reading, source=pk)
+        reading = get_object_or_404(Reading, source=pk, source__edition__collection__in=visible_to(request.user))
         context = {"source": reading.source, "report": report_on(Document.from_json(reading.document))}
         return admin_page(self, request, "admin/manuals/manual/report.html", title="Import report", **context)

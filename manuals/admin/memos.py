@@ -7,7 +7,9 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from core.admin import Deletion, signed_in
+from core.visibility import visible_to
 from manuals.admin.librarians import ForLibrarians
+from manuals.catalogue import visible_editions
 from manuals.memos import delete_memo, save_memo
 from manuals.models import Edition, Memo
 
@@ -15,10 +17,6 @@ LARGEST_FILE = 100 * 1024**2
 
 
 class EditionField(forms.ModelChoiceField):  # type: ignore[type-arg]
-    def __init__(self, queryset: Any, **kwargs: Any) -> None:
-        published = Edition.objects.filter(partial=False).exclude(collection__status="draft")
-        super().__init__(published.select_related("manual").order_by("manual__title", "-rank"), **kwargs)
-
     def label_from_instance(self, edition: Edition) -> str:
         return f"{edition.manual}, {edition.label}"
 
@@ -80,7 +78,12 @@ class MemoAdmin(ForLibrarians):
     has_delete_permission = has_add_permission
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Memo]:
-        return Memo.objects.select_related("edition__manual", "incorporated_in")
+        memos = Memo.objects.filter(edition__collection__in=visible_to(request.user))
+        return memos.select_related("edition__manual", "incorporated_in")
+
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        editions = visible_editions(request.user).filter(partial=False).order_by("manual__title", "-rank")
+        return super().formfield_for_foreignkey(db_field, request, **kwargs | {"queryset": editions})
 
     def manual(self, memo: Memo) -> str:
         return str(memo.edition.manual)

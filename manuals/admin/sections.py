@@ -17,7 +17,7 @@ from core.attachments import attached_to
 from core.errors import Refusal
 from manuals.admin.librarians import ForLibrarians
 from manuals.admin.rich_text import RichText
-from manuals.catalogue import visible_sections
+from manuals.catalogue import visible_editions, visible_sections
 from manuals.comparing.redline import redline
 from manuals.contents import section_choices
 from manuals.correcting import (
@@ -181,7 +181,7 @@ class EditReviewAdmin(ForLibrarians):
     list_display = ["edit", "manual", "edition", "cause"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[EditReview]:
-        waiting = EditReview.objects.filter(settled=False).exclude(edition__collection__status="draft")
+        waiting = EditReview.objects.filter(settled=False, edition__in=visible_editions(request.user))
         return waiting.select_related("edit", "edition__manual")
 
     def manual(self, review: EditReview) -> str:

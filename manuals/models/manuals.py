@@ -4,7 +4,7 @@ from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.text import capfirst
 
-from core.models import Collection
+from core.models import Collection, Readership
 
 LONGEST_TITLE = 300
 
@@ -26,6 +26,7 @@ class Manual(models.Model):
         default=Authority.REFERENCE,
         help_text="Whether your agency's staff must follow it. Readers can filter by this.",
     )
+    readership = models.OneToOneField(Readership, models.PROTECT, editable=False, verbose_name="readers")
 
     class Meta:
         ordering = [Lower("title")]

@@ -28,7 +28,7 @@ from ontology.admin.discovery_pages import (
 )
 from ontology.admin.pickers import ConceptField
 from ontology.changes import needs_second_expert
-from ontology.discovering import start_term_search
+from ontology.discovering import runs_for, start_term_search
 from ontology.discovery.findings import Find, Origin, Passage
 from ontology.discovery.known import Known, Placement, known_in
 from ontology.models import Change
@@ -65,7 +65,7 @@ class Row:
 
 
 def candidate_list(request: HttpRequest) -> HttpResponse:
-    run = Discovery.objects.filter(kind=Discovery.Kind.TERMS).first()
+    run = runs_for(request.user).filter(kind=Discovery.Kind.TERMS).first()
     form = ManualsForm(request, {"manuals": run.manuals if run else []})
     if form.is_valid():
         return redirect("admin:job_progress", start_term_search(form.cleaned_data["manuals"], signed_in(request)).pk)
@@ -132,7 +132,8 @@ def tabs(waiting: dict[Origin, dict[int, Find]]) -> list[tuple[Origin, str, int]
 
 
 def _visible(request: HttpRequest) -> QuerySet[Candidate]:
-    return Candidate.objects.filter(Exists(visible_sections(signed_in(request)).filter(pk=OuterRef("source"))))
+    is_there = Exists(visible_sections(request.user).filter(pk=OuterRef("source")))
+    return Candidate.objects.filter(is_there, discovery__in=runs_for(request.user))
 
 
 def _decided(request: HttpRequest, candidate: Candidate) -> Outcome:

@@ -28,7 +28,7 @@ from ontology.admin.discovery_pages import (
     sections_by_id,
 )
 from ontology.changes import needs_second_expert
-from ontology.discovering import start_clustering
+from ontology.discovering import runs_for, start_clustering
 from ontology.discovery.findings import MOST_CLUSTERS, ClusterSettings, Trial
 from ontology.discovery.known import known_in
 from ontology.models import Change, ConceptEdit
@@ -92,7 +92,7 @@ class Card:
 
 
 def clustering(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    runs = list(Discovery.objects.filter(kind=Discovery.Kind.CLUSTERS))
+    runs = list(runs_for(request.user).filter(kind=Discovery.Kind.CLUSTERS))
     run = next((it for it in runs if pk in (None, it.pk)), None)
     if pk is not None and run is None:
         messages.warning(request, "That run is no longer kept.")
@@ -120,7 +120,7 @@ def clustering(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
     action, user = request.POST.get("action"), signed_in(request)
     try:
-        if (cluster := Cluster.objects.filter(pk=pk).first()) is None:
+        if (cluster := Cluster.objects.filter(pk=pk, discovery__in=runs_for(user)).first()) is None:
             raise Refusal(REPLACED)
         if action in ("dismiss", "restore"):
             adopting.set_cluster_dismissed(cluster, action == "dismiss", user)

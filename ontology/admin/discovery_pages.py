@@ -31,7 +31,10 @@ REPLACED = "A later run has replaced this. Reload the page."
 
 class ManualsForm(forms.Form):
     manuals = forms.TypedMultipleChoiceField(
-        coerce=int, required=False, widget=forms.CheckboxSelectMultiple, help_text="With none ticked, all are read."
+        coerce=int,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="With none ticked, all are read but those that are limited to groups.",
     )
 
     def __init__(self, request: HttpRequest, initial: dict[str, Any]) -> None:

@@ -94,7 +94,8 @@ class FacetAdmin(WithHistory):
         if db_field.name == "wider":  # without the admin's buttons for editing that facet in a pop-up
             return db_field.formfield(empty_label="No other facet", queryset=Facet.objects.order_by("name"))
         if db_field.name == "owner":
-            staff = User.objects.filter(Q(is_staff=True, is_active=True) | Q(facets__isnull=False))
+            has_rights = Q(is_staff=True) | Q(groups__isnull=False) | Q(user_permissions__isnull=False)
+            staff = User.objects.filter(has_rights & Q(is_active=True) | Q(facets__isnull=False))
             return db_field.formfield(empty_label="Nobody", queryset=staff.distinct().order_by("username"))
         return super().formfield_for_dbfield(db_field, request, **kwargs)
 

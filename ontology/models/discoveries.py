@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import models
 
+from core.models import Readership
 from ontology.discovery.findings import ClusterSettings, Find, Origin, Passage
 from ontology.models.changes import Change
 
@@ -21,6 +22,7 @@ class Discovery(models.Model):
     who = models.CharField(max_length=150)
     created = models.DateTimeField(auto_now_add=True)
     manuals = models.JSONField(default=list)  # ids, or none for all that were in force
+    readerships = models.ManyToManyField(Readership, related_name="+")  # of all that it read
     sections = models.PositiveIntegerField()  # that were read
     left_out = models.JSONField(default=dict)  # numbers of sections, by the reason
     # The rest is a clustering's.

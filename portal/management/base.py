@@ -1,6 +1,7 @@
 """What Milepost's commands share."""
 
 import json
+from argparse import ArgumentParser
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,8 +9,10 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from core.errors import Refusal
+from core.errors import Refusal, is_disk_full
 from core.jobs.attempt import Watcher
+from core.limiting import access_for, groups_named
+from core.visibility import Access, operator
 
 
 def content_of(path: Path, largest: int) -> bytes:
@@ -20,6 +23,17 @@ def content_of(path: Path, largest: int) -> bytes:
     return path.read_bytes()
 
 
+def add_access_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--readers", choices=["everyone", "signed-in"], help="who may read it")
+    parser.add_argument("--group", action="append", default=[], metavar="NAME", help="only these groups may read it")
+
+
+def access_in(options: dict[str, Any]) -> Access | None:
+    if not (options["readers"] or options["group"]):
+        return None
+    return access_for((options["readers"] or "").replace("-", " "), groups_named(options["group"]), operator())
+
+
 class MilepostCommand(BaseCommand):
     requires_system_checks = []  # they load every page and the API, which doubles the time to start
 
@@ -28,6 +42,10 @@ class MilepostCommand(BaseCommand):
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal) from refusal
+        except Exception as fault:
+            if is_disk_full(fault):
+                raise CommandError("The disk is full. Make room, and run this again.") from fault
+            raise
 
     def write_json(self, data: Any) -> None:
         self.stdout.write(json.dumps(data))

@@ -1,4 +1,4 @@
-"""Signing in, and a reader's saved searches, bookmarks and suggestions."""
+"""A reader's saved searches, bookmarks and suggestions."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -7,13 +7,11 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LogoutView, PasswordChangeView
-from django.contrib.messages.views import SuccessMessageMixin
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
-from django.urls import path, reverse, reverse_lazy
+from django.urls import path, reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -21,7 +19,6 @@ from django.views.decorators.http import require_POST, require_safe
 from core.admin import signed_in
 from core.errors import Refusal
 from ontology.suggesting import suggestions_of
-from portal.pages.signing_in import SignIn
 from search.models.usage import Bookmark, SavedSearch
 from search.state import SearchState
 from search.usage import saving
@@ -30,15 +27,9 @@ from search.usage.keyed_sections import sections_for
 SUGGESTIONS_PAGE = 25
 
 
-class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
-    template_name = "account/password.html"
-    success_url = reverse_lazy("account")
-    success_message = "Your password is changed."
-
-
 @require_safe
 @never_cache
-@login_required(login_url="sign_in")
+@login_required
 def account(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     bookmarks = Bookmark.objects.filter(user=user)
@@ -98,9 +89,6 @@ def remove_bookmark(user: User, form: QueryDict, key: str) -> str:
 
 urlpatterns = [
     path("account/", account, name="account"),
-    path("account/sign-in/", SignIn.as_view(), name="sign_in"),
-    path("account/sign-out/", LogoutView.as_view(next_page="home"), name="sign_out"),
-    path("account/password/", ChangePassword.as_view(), name="change_password"),
     path("account/searches/", save_search, name="save_search"),
     path("account/searches/<int:pk>/remove/", remove_search, name="remove_search"),
     path("account/bookmarks/<slug:key>/", add_bookmark, name="add_bookmark"),

@@ -10,17 +10,17 @@ from django.utils.html import format_html_join
 from django.views.decorators.http import require_http_methods, require_POST
 
 from core.admin import signed_in
+from core.errors import Refusal
 from manuals.catalogue import visible_sections
 from manuals.models import Section
 from manuals.places import paths_of
 from ontology.lookup import concepts_like
-from ontology.models import Concept
 from ontology.revisions import current_graph
+from portal.judging import judge
 from portal.pages.tags import tags_of
 from records.catalogue import visible_records
 from records.models import Record
-from records.types.deciding import choose_type
-from tagging.decisions import decide_tag, open_flags
+from tagging.decisions import open_flags
 from tagging.flagging import flag_tag
 from tagging.methods.levels import Level
 from tagging.models import Decision, Flag
@@ -40,10 +40,6 @@ class DecisionForm(forms.Form):
     concept = forms.CharField(max_length=300)
     verdict = forms.TypedChoiceField(choices=Decision.Verdict.choices, coerce=Decision.Verdict)
     for_chapter = forms.BooleanField(required=False)
-
-    @property
-    def is_yes(self) -> bool:
-        return self.cleaned_data["verdict"] in (Decision.Verdict.YES, Decision.Verdict.MENTIONS)
 
 
 def _judged(request: HttpRequest, pk: int) -> Section | Record:
@@ -84,20 +80,13 @@ def why(request: HttpRequest, pk: int, slug: str) -> HttpResponse:
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
     section, form = _judged(request, pk), DecisionForm(request.POST)
     graph, problem = current_graph(), ""
-    named = graph.named(form.cleaned_data["concept"]) if form.is_valid() else []
-    facets = graph.record_facets if isinstance(section, Record) else graph.section_facets
-    named = [it for it in named if it.facet in facets] or named
-    if len(named) == 1 and named[0].facet not in facets:
-        problem = f"The facet of “{named[0].label}” does not apply here."
-    elif len(named) == 1 and isinstance(section, Record) and named[0].id in graph.content_types and form.is_yes:
-        choose_type(section, named[0], signed_in(request))
-    elif len(named) == 1:
-        concept = get_object_or_404(Concept, pk=named[0].id)
-        decide_tag(section, concept, form.cleaned_data["verdict"], signed_in(request), form.cleaned_data["for_chapter"])
-    elif named:
-        problem = f"Several concepts have that name. Type one of: {', '.join(it.slug for it in named)}."
-    else:
-        problem = f"There is no concept called “{request.POST.get('concept', '')[:300]}”."
+    try:
+        if not form.is_valid():
+            raise Refusal("Type the name of a concept.")
+        given = form.cleaned_data
+        judge(section, given["concept"], given["verdict"], signed_in(request), given["for_chapter"])
+    except Refusal as refusal:
+        problem = str(refusal)
     if "HX-Request" in request.headers:
         context = {"section": section, "tags": tags_of(section, paths_of([pk])[pk], graph), "problem": problem}
         return render(

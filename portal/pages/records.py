@@ -35,7 +35,7 @@ class ValueForm(forms.Form):
     typed = forms.CharField(required=False, max_length=LONGEST_VALUE)
 
 
-def _record(request: HttpRequest, key: str) -> Record:
+def find_record(request: HttpRequest, key: str) -> Record:
     return get_object_or_404(visible_records(request.user).select_related("item", "record_set"), item__key=key)
 
 
@@ -44,7 +44,7 @@ def record(request: HttpRequest, key: str) -> HttpResponse:
     visible = visible_records(request.user)
     if not request.user.is_authenticated and not visible.filter(item__key=key).exists():
         return redirect_to_login(request.get_full_path())  # whether or not there is one
-    found = _record(request, key)
+    found = find_record(request, key)
     twins = visible.filter(wording=found.wording).exclude(pk=found.pk).select_related("item").only("name", "item__key")
     context = {
         "record": found,
@@ -58,14 +58,14 @@ def record(request: HttpRequest, key: str) -> HttpResponse:
 
 @require_safe
 def original(request: HttpRequest, key: str) -> HttpResponseBase:
-    found = _record(request, key)
+    found = find_record(request, key)
     return stored_file(found.original, found.file_name, as_attachment=not found.name.lower().endswith(".pdf"))
 
 
 @require_POST
 @permission_required("tagging.add_decision", raise_exception=True)
 def decide(request: HttpRequest, key: str) -> HttpResponse:
-    found, form, schema = _record(request, key), ValueForm(request.POST), current_schema()
+    found, form, schema = find_record(request, key), ValueForm(request.POST), current_schema()
     try:
         if not form.is_valid() or (pk := form.cleaned_data["field"]) not in schema.fields:
             raise Refusal("That field has been deleted, or the value cannot be stored.")

@@ -1,6 +1,6 @@
 """The site's own pages and files."""
 
-from django.db import connection
+from django.contrib.auth.decorators import login_not_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import cache_control
@@ -16,6 +16,7 @@ def help_page(request: HttpRequest) -> HttpResponse:
     return render(request, "help.html")
 
 
+@login_not_required
 @cache_control(public=True, max_age=YEAR)
 def logo(request: HttpRequest) -> HttpResponse:
     if not (png := current_branding().site.logo):
@@ -23,15 +24,9 @@ def logo(request: HttpRequest) -> HttpResponse:
     return HttpResponse(bytes(png), content_type="image/png")
 
 
+@login_not_required
 @cache_control(public=True, max_age=YEAR)
 def colours(request: HttpRequest) -> HttpResponse:
     colour = current_branding().site.colour
     tokens = f"--brand: {colour}; --brand-light: {colour}; --brand-wash: color-mix(in srgb, {colour} 8%, white);"
     return HttpResponse(f":root {{ {tokens} }}\n", content_type="text/css")
-
-
-def health(request: HttpRequest) -> HttpResponse:
-    """Whether this web process can serve pages, which it can without the search engine."""
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT 1")
-    return HttpResponse("ok\n", content_type="text/plain")

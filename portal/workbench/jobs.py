@@ -1,65 +1,85 @@
 """The jobs pages. They are here because a job is not over, for its user, until the pipeline has followed."""
 
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.urls import URLPattern, path
+from typing import Any
 
-from core.admin import ReadOnly, admin_page
+from django.contrib import admin, messages
+from django.db.models import Case, QuerySet, When
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
+
+from core.admin import ReadOnly, admin_page, signed_in
+from core.errors import Refusal
+from core.jobs.control import cancel_job, is_unattended, jobs_for, retry_job
 from core.jobs.queue import pipeline_job
 from core.models import Collection, Job
-from core.pending import owed_by_pipeline
-from manuals.models import Edition, Manual, Section
+from core.visibility import visible_to
+from manuals.catalogue import visible_manuals
+from manuals.models import Edition
 from portal import pipeline
-
-OWN_SHARE = 0.9  # of the bar; the rest is for tagging and indexing
+from portal.progress import progress_of
 
 
 @admin.register(Job)
 class JobAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ["title", "state", "error", "user", "created"]
+    list_display = ["name", "standing_now", "error", "user", "changed"]
+    list_display_links = None
     list_filter = ["state"]
     list_select_related = ["user"]
+    actions = None
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        """The site's own jobs are listed only while they have work or have failed."""
+        jobs = jobs_for(request.user).exclude(standing=True, state=Job.State.DONE).defer("arguments", "result")
+        return jobs.order_by(Case(When(state__in=Job.GOING, then=0), default=1), "-changed")
+
+    @admin.display(description="job")
+    def name(self, job: Job) -> str:
+        return format_html('<a href="{}">{}</a>', reverse("admin:job_progress", args=[job.pk]), job)
+
+    @admin.display(description="state")
+    def standing_now(self, job: Job) -> str:
+        if job.state != Job.State.RUNNING or job.standing:
+            return job.get_state_display()
+        return format_html('<progress value="{}" aria-label="Progress"></progress> {}', job.progress, job.step)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if is_unattended():
+            messages.warning(request, "Jobs are waiting, and no worker has taken one for some minutes.")
+        return super().changelist_view(request, {"title": "Jobs"})
 
     def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
         return [
-            path("<int:object_id>/", self.admin_site.admin_view(self.change_view), name="job_progress"),
-            *super().get_urls(),
+            path("", view(self.changelist_view), name="core_job_changelist"),
+            path("<int:pk>/", view(self.job_view), name="job_progress"),
         ]
 
-    def change_view(self, request: HttpRequest, object_id: str, *args: object, **kwargs: object) -> HttpResponse:
-        job = get_object_or_404(Job, pk=int(object_id) if str(object_id).isdecimal() else None)
-        if job.user != request.user and not self.has_view_permission(request):
-            raise PermissionDenied
-        progress, step, going = (
-            job.progress * OWN_SHARE,
-            job.step or "Waiting for a worker",
-            job.state != Job.State.FAILED,
-        )
-        if job.state == Job.State.DONE:
-            left = _share_left(job)
-            progress, step, going = 1 - (1 - OWN_SHARE) * left, "Tagging and indexing", left > 0
+    def job_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        job = get_object_or_404(jobs_for(request.user), pk=pk)
+        if request.method == "POST":
+            try:
+                for act in [
+                    it for name, it in {"cancel": cancel_job, "retry": retry_job}.items() if name in request.POST
+                ]:
+                    act(job, signed_in(request))
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
+            return redirect(request.path)
+        progress, drafts = progress_of(job), visible_to(request.user).filter(status=Collection.Status.DRAFT)
         return admin_page(
             self,
             request,
             "admin/job.html",
             title=job.title,
             job=job,
-            percent=int(progress * 100),
-            step=step,
-            going=going,
-            delay=pipeline_job().error if going and job.state == Job.State.DONE else "",
-            draft=Edition.objects.filter(
-                pk=job.result.get("draft"), collection__status=Collection.Status.DRAFT
-            ).first(),
-            manual=Manual.objects.filter(pk=job.result.get("manual")).first(),
+            progress=progress,
+            backlog=pipeline.backlog() if job.kind == Job.PIPELINE else None,
+            delay=pipeline_job().error if progress.is_going and job.state == Job.State.DONE else "",
+            draft=Edition.objects.filter(pk=job.result.get("draft"), collection__in=drafts).first(),
+            manual=visible_manuals(request.user).filter(pk=job.result.get("manual")).first(),
         )
-
-
-def _share_left(job: Job) -> float:
-    if "sources" not in job.result:
-        return float(pipeline.has_work())
-    sections = Section.objects.filter(source__in=job.result["sources"])
-    waiting = owed_by_pipeline().filter(item_id__in=sections.values("pk")).values("item_id").distinct().count()
-    return waiting and waiting / sections.count()

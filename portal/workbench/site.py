@@ -22,7 +22,7 @@ class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Site
-        fields = ["name", "colour", "new_logo", "no_logo", "home_heading", "home_text", "help_text"]
+        fields = ["name", "needs_sign_in", "colour", "new_logo", "no_logo", "home_heading", "home_text", "help_text"]
         widgets = {"colour": forms.ColorInput, "home_text": RichText, "help_text": RichText}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

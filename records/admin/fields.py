@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from core.admin import signed_in
 from core.errors import Refusal
+from core.visibility import visible_to
 from records.admin.acting import refusals_shown, uploaded
 from records.admin.field_forms import FieldForm, GroupForm
 from records.admin.pages import page
@@ -30,7 +31,8 @@ MOST_SHOWN = 50
 
 
 def overview(request: HttpRequest) -> HttpResponse:
-    schema, gaps = current_schema(), dict(Gap.objects.values_list("field").annotate(Count("pk")))
+    shown = Gap.objects.filter(item__collection__in=visible_to(request.user))
+    schema, gaps = current_schema(), dict(shown.values_list("field").annotate(Count("pk")))
     rows = [(pk, it, KINDS[it.kind], gaps.get(pk, 0), _has_its_column(pk, schema)) for pk, it in schema.fields.items()]
     ready = [it for it in READY.values() if it.name not in schema.ids]
     return page(request, "fields", title="Fields", rows=rows, groups=schema.groups.items(), ready=ready)

@@ -11,10 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html
 
-from core.admin import Deletion, WithHistory, admin_page, signed_in
+from core.admin import Deletion, WithAccess, WithHistory, admin_page, signed_in
 from core.errors import Refusal
+from core.limiting import AccessForm
+from core.models import Readership
+from core.visibility import Access
 from manuals.admin.forms import ManualFilesField
-from records.catalogue import visible_records
+from records.catalogue import visible_records, visible_sets
 from records.models import Record, RecordSet
 from records.models.records import LONGEST_NAME
 from records.storing import delete_record_set, delete_records, save_record_set
@@ -22,7 +25,7 @@ from records.storing import delete_record_set, delete_records, save_record_set
 SKIPPED_ON_A_PAGE = 100
 
 
-class UploadForm(forms.Form):
+class UploadForm(AccessForm):
     uploads = ManualFilesField(
         help_text="PDF, Word, text, email (.eml), transcripts or a zip of them. A file replaces the record of its name."
     )
@@ -31,36 +34,40 @@ class UploadForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         del self.fields["uploads"].widget.attrs["accept"]
+        self.order_fields(["uploads", "collection"])
+        self.start_from(Access(Readership.Level.SIGNED_IN))
 
 
-class RecordSetForm(forms.ModelForm):  # type: ignore[type-arg]
-    needs_sign_in = forms.BooleanField(
-        label="Needs a sign-in",
-        required=False,
-        help_text="Without it, anyone who can reach the site reads these records.",
-    )
-
+class RecordSetForm(AccessForm, forms.ModelForm):  # type: ignore[type-arg]
     class Meta:
         model = RecordSet
         fields = ["name"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["needs_sign_in"] = self.instance.collection.needs_sign_in
+        self.start_from(Access.of(self.instance.collection.readership))
 
 
 @admin.register(RecordSet)
-class RecordSetAdmin(WithHistory):
+class RecordSetAdmin(WithAccess, WithHistory):
     form = RecordSetForm
-    list_display = ["name", "count", "source"]
+    list_display = ["name", "count", "source", "readers"]
     change_form_template = "admin/records/record_set.html"
     actions = None
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[RecordSet]:
-        return RecordSet.objects.annotate(count=Count("records")).order_by("name")
+        return (
+            visible_sets(request.user)
+            .annotate(count=Count("records"))
+            .select_related("collection__readership")
+            .order_by("name")
+        )
+
+    def readers(self, record_set: RecordSet) -> str:
+        return str(record_set.collection.readership)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ["name", "needs_sign_in"] if self.has_change_permission(request) else ["name"]
+        return ["name", "readers", "groups"] if self.has_change_permission(request) else ["name"]
 
     @admin.display(description="Records", ordering="count")
     def count(self, record_set: Any) -> str:
@@ -73,10 +80,14 @@ class RecordSetAdmin(WithHistory):
             raise PermissionDenied
         initial = {"collection": it} if (it := request.GET.get("collection")) else {}
         form = UploadForm(request.POST or None, request.FILES or None, initial=initial)
+        form.user = request.user
+        if initial:  # its own page says who may read it
+            del form.fields["readers"], form.fields["groups"]
         if form.is_valid():
             try:
+                access = None if initial else form.access
                 job = start_upload_intake(
-                    form.cleaned_data["uploads"], form.cleaned_data["collection"], signed_in(request)
+                    form.cleaned_data["uploads"], form.cleaned_data["collection"], signed_in(request), access
                 )
                 return redirect("admin:job_progress", job.pk)
             except Refusal as refusal:
@@ -95,7 +106,7 @@ class RecordSetAdmin(WithHistory):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: RecordSet, form: RecordSetForm, change: bool) -> None:
-        save_record_set(obj, form.cleaned_data["needs_sign_in"], signed_in(request))
+        save_record_set(obj, form.access, signed_in(request))
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Deletion:
         return list(map(str, objs)), {"records": Record.objects.filter(record_set__in=objs).count()}, set(), []
@@ -120,7 +131,8 @@ class Duplicates(admin.SimpleListFilter):
 class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["title", "name", "record_set", "added"]
     list_display_links = None
-    list_filter = ["record_set", Duplicates]
+    view_on_site = False
+    list_filter = [("record_set", admin.RelatedOnlyFieldListFilter), Duplicates]
     search_fields = ["name", "item__title"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Record]:

@@ -2,7 +2,6 @@
 
 import re
 from typing import Any
-from uuid import uuid4
 
 from django import forms
 from django.contrib import messages
@@ -15,6 +14,7 @@ from django.shortcuts import get_object_or_404, redirect
 from core.admin import signed_in
 from core.errors import Refusal
 from core.jobs.queue import enqueue
+from core.jobs.uploads import file_in, keep_upload
 from records.admin.acting import refusals_shown, uploaded
 from records.admin.pages import page
 from records.models import Register
@@ -39,7 +39,7 @@ class ImportForm(forms.Form):
         choices=[(1, "One"), (2, "Two")], coerce=int, help_text="If you give the line."
     )
     file_name = forms.CharField(widget=forms.HiddenInput)
-    stored = forms.RegexField(re.compile(r"^uploads/[0-9a-f]{32}$"), widget=forms.HiddenInput)
+    upload = forms.RegexField(re.compile(r"^uploads/[0-9a-f]{32}$"), widget=forms.HiddenInput)
 
 
 def overview(request: HttpRequest) -> HttpResponse:
@@ -48,16 +48,15 @@ def overview(request: HttpRequest) -> HttpResponse:
 
 def upload(request: HttpRequest) -> HttpResponse:
     """The file is kept while its preview is looked at."""
-    if "stored" in request.POST:
+    if "upload" in request.POST:
         return _preview(request, ImportForm(request.POST))
     with refusals_shown(request):
         data, name = uploaded(request, MOST_BYTES)
-        stored = default_storage.save(f"uploads/{uuid4().hex}", ContentFile(data))
         given = {
             "name": request.POST.get("name") or name_for(name),
             "header_rows": 1,
             "file_name": name,
-            "stored": stored,
+            "upload": keep_upload(ContentFile(data)),
         }
         return _preview(request, ImportForm(given))
     return redirect(LIST)
@@ -74,7 +73,7 @@ def _preview(request: HttpRequest, form: ImportForm) -> HttpResponse:
                 enqueue("import_register", f"Import {options['name']}", options, signed_in(request)).pk,
             )
         try:
-            with default_storage.open(options.pop("stored")) as file:
+            with default_storage.open(file_in(options.pop("upload"))) as file:
                 planned = prepare_import(file.read(), **options)
             context |= {
                 "planned": planned,

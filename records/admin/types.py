@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 
 from core.admin import signed_in
 from core.jobs.queue import enqueue_once
+from core.visibility import hidden_from
 from ontology.graph import Graph
 from ontology.revisions import current_graph
 from records.admin.acting import id_in, refusals_shown, uploaded, warn
@@ -42,7 +43,8 @@ def overview(request: HttpRequest) -> HttpResponse:
     if not (facet := _facet(request, graph)):
         return page(request, "types", title="Content types")
     examples, latest = Counter(chosen_types(graph, facet).values()), models_of(facet).first()
-    words = {graph.in_use(concept): its for concept, its in latest.report["words"]} if latest else {}
+    is_open = not hidden_from(request.user).filter(record_set__isnull=False).exists()  # the words are from all records
+    words = {graph.in_use(concept): its for concept, its in latest.report["words"]} if latest and is_open else {}
     types = sorted((it for it in graph.content_types.values() if it.facet == facet), key=lambda it: it.label.casefold())
     return page(
         request,

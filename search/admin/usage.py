@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
-from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
@@ -122,14 +121,20 @@ class BestAnswerAdmin(ChoiceAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[BestAnswer]:
         return BestAnswer.objects.prefetch_related("sections")
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        sections = sections_for({key for it in listing.result_list for key in it.section_keys}, request.user)
+        for answer in listing.result_list:
+            answer.shown = sections
+        return listing
+
     def phrasings(self, answer: BestAnswer) -> str:
         return "; ".join(answer.phrasings)
 
-    def pinned_sections(self, answer: BestAnswer) -> str:
-        sections = sections_for(answer.section_keys, AnonymousUser())
+    def pinned_sections(self, answer: Any) -> str:
         lines = (
             (f"{it} ({it.edition.manual}{'' if it.edition.is_in_force else ', no longer in force'})",)
-            if (it := sections.get(key))
+            if (it := answer.shown.get(key))
             else ("A section that is no longer on the site",)
             for key in answer.section_keys
         )

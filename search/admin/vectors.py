@@ -9,6 +9,7 @@ from django.urls import URLPattern, path
 
 from core.admin import ReadOnly, admin_page
 from core.models import Job
+from core.visibility import visible_to
 from manuals.models import Section
 from search.meaning import embedding, model_files
 from search.models.vectors import ItemVector, Vector
@@ -23,7 +24,9 @@ class MeaningAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        sections, embedded = Section.objects.count(), ItemVector.objects.count()
+        visible = visible_to(request.user)
+        sections = Section.objects.filter(edition__collection__in=visible).count()
+        embedded = ItemVector.objects.filter(item__collection__in=visible).count()
         return admin_page(
             self,
             request,

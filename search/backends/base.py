@@ -27,6 +27,7 @@ ID_FIELDS = (
     "later",
     "contains",
     "values",
+    "stamp",
 )
 
 Counts = dict[str, dict[int, int]]  # by name and value

@@ -2,10 +2,10 @@
 
 import json
 import logging
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import random
+from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import pysolr
 import requests
@@ -17,6 +17,8 @@ from search.query.tree import FIELD_WEIGHTS, AllOf, AnyOf, BestOf, Fixed, Keywor
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 WRITE_TIMEOUT = 120  # seconds
 
 
@@ -25,29 +27,43 @@ class SolrBackend(TreeBackend):
 
     def __init__(self, connection_alias: str, **options: Any) -> None:
         super().__init__(connection_alias, **options)
-        self.reader = pysolr.Solr(options["URL"], timeout=self.timeout, session=_session(options["URL"]))
-        self.writer = pysolr.Solr(options["URL"], timeout=WRITE_TIMEOUT)
+        self.nodes = [_Node.at(url.strip(), self.timeout) for url in options["URL"].split(",")]
+        self.turn = random.randrange(len(self.nodes))  # so that the processes spread over the nodes
+
+    def _on_a_node(self, ask: Callable[["_Node"], T]) -> T:
+        """Any node of a SolrCloud can answer, and any request can be repeated. The last that answered comes first."""
+        first = self.turn
+        for step in range(len(self.nodes)):
+            self.turn = turn = (first + step) % len(self.nodes)
+            try:
+                return ask(self.nodes[turn])
+            except (pysolr.SolrError, requests.RequestException, json.JSONDecodeError) as error:
+                log.error("Solr failed: %s", str(error)[:500])
+        raise SearchUnavailable
+
+    def _search(self, query: str, **parameters: Any) -> Any:
+        return self._on_a_node(lambda node: node.reader.search(query, **parameters))
+
+    def _update(self, method: str, *arguments: Any, **parameters: Any) -> None:
+        self._on_a_node(lambda node: getattr(node.writer, method)(*arguments, **parameters))
 
     def write(self, item_ids: Sequence[int], documents: Iterable[dict[str, Any]]) -> None:
         removed, waiting = set(item_ids), iter(documents)
-        with _talking_to_solr():
-            while batch := list(islice(waiting, self.batch_size)):
-                self.writer.add([{"id": str(document["item"]), **document} for document in batch], commit=False)
-                removed.difference_update(document["item"] for document in batch)
-            if removed:
-                self.writer.delete(id=[str(item) for item in removed], commit=False)
-            # The transaction log makes the change durable, so it need only be made visible.
-            self.writer.commit(softCommit=True)
+        while batch := list(islice(waiting, self.batch_size)):
+            self._update("add", [{"id": str(document["item"]), **document} for document in batch], commit=False)
+            removed.difference_update(document["item"] for document in batch)
+        if removed:
+            self._update("delete", id=[str(item) for item in removed], commit=False)
+        # The transaction log makes the change durable, so it need only be made visible.
+        self._update("commit", softCommit=True)
 
     def clear(self, models: Any = None, commit: bool = True) -> None:
-        with _talking_to_solr():
-            self.writer.delete(q="*:*", commit=True)
+        self._update("delete", q="*:*", commit=True)
 
     def nearest(self, vector: list[float], collections: Sequence[int], most: int) -> list[tuple[int, float]]:
         """Items with their cosine similarity, which Solr scales to between 0 and 1."""
         among = _Compiler().query(OneOf("collection", tuple(collections)))
-        with _talking_to_solr():
-            found = self.reader.search(f"{{!knn f=vector topK={most}}}{vector}", fq=among, rows=most, fl="item,score")
+        found = self._search(f"{{!knn f=vector topK={most}}}{vector}", fq=among, rows=most, fl="item,score")
         return [(int(document["item"]), 2 * document["score"] - 1) for document in found.docs]
 
     def execute(self, request: Request) -> Response:
@@ -59,21 +75,29 @@ class SolrBackend(TreeBackend):
         ignored = {name: tags.get(filter_of(name), "none") for name in request.facets}
         keys = {name: f"{of}_{ignored[name]}" for name, of in request.facets.items()}
         counted = {f"{{!key={keys[name]} ex={ignored[name]}}}{of}" for name, of in request.facets.items()}
-        with _talking_to_solr():
-            found = self.reader.search(
-                words,
-                fq=filters,
-                start=request.start,
-                rows=request.size,
-                sort="order asc" if request.in_reading_order else "score desc, order asc",
-                fl="item,score",
-                **compiler.parameters,
-                **{"facet": "true", "facet.field": sorted(counted), "facet.limit": -1, "facet.mincount": 1},
-            )
+        found = self._search(
+            words,
+            fq=filters,
+            start=request.start,
+            rows=request.size,
+            sort="order asc" if request.in_reading_order else "score desc, order asc",
+            fl="item,score",
+            **compiler.parameters,
+            **{"facet": "true", "facet.field": sorted(counted), "facet.limit": -1, "facet.mincount": 1},
+        )
         flat = found.facets.get("facet_fields", {})
         counts = {key: dict(zip(map(int, values[::2]), values[1::2], strict=True)) for key, values in flat.items()}
         hits = [(int(document["item"]), document["score"]) for document in found.docs]
         return Response(found.hits, hits, lambda: {name: counts[key] for name, key in keys.items()})
+
+
+class _Node(NamedTuple):
+    reader: pysolr.Solr
+    writer: pysolr.Solr
+
+    @classmethod
+    def at(cls, url: str, timeout: float) -> "_Node":
+        return cls(pysolr.Solr(url, timeout=timeout, session=_session(url)), pysolr.Solr(url, timeout=WRITE_TIMEOUT))
 
 
 def _session(url: str) -> requests.Session:
@@ -83,15 +107,6 @@ def _session(url: str) -> requests.Session:
     session.proxies, session.verify, session.auth = dict(found["proxies"]), found["verify"], get_netrc_auth(url)
     session.trust_env = False
     return session
-
-
-@contextmanager
-def _talking_to_solr() -> Iterator[None]:
-    try:
-        yield
-    except (pysolr.SolrError, requests.RequestException, json.JSONDecodeError) as error:
-        log.error("Solr failed: %s", str(error)[:500])
-        raise SearchUnavailable from error
 
 
 class _Compiler:

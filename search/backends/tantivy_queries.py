@@ -16,7 +16,7 @@ def _schema() -> tantivy.Schema:
         builder.add_text_field(name, tokenizer_name="whitespace")
     builder.add_text_field("keywords", tokenizer_name="whitespace", index_option="basic")
     for name in ID_FIELDS:
-        builder.add_integer_field(name, indexed=True, fast=name != "about")  # which is never counted
+        builder.add_integer_field(name, indexed=True, fast=name not in ("about", "stamp"))  # never counted
     builder.add_integer_field("order", fast=True)
     return builder.build()
 

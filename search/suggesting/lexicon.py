@@ -9,7 +9,8 @@ from django.db.models import Count, F, Sum
 from core.jobs import runner
 from core.jobs.attempt import Attempt
 from core.jobs.queue import standing_job, wake
-from core.models import Collection, Item, Job
+from core.models import Item, Job
+from core.visibility import any_reader, visible_to
 from search.models.lexicon import CollectionWords, Lexicon
 from search.suggesting.vocabulary import count_words
 
@@ -64,7 +65,7 @@ def _outdated() -> dict[int, str]:
     """The collections to count afresh, with their fingerprints. That of one which is gone or hidden is empty."""
     rows = CollectionWords.objects.values_list("pk", "edits", "fingerprint")
     edits, stored = {pk: count for pk, count, _ in rows}, {pk: fingerprint for pk, _, fingerprint in rows}
-    published = Collection.objects.exclude(status=Collection.Status.DRAFT)
+    published = visible_to(any_reader())  # or a correction that is not offered would tell of a word in what is limited
     # The database answers this from an index, without reading any text.
     members = Item.objects.filter(collection__in=published).values_list("collection").annotate(Count("pk"), Sum("pk"))
     present = {pk: f"{count} {id_sum} {edits.get(pk, 0)}" for pk, count, id_sum in members}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from math import log2
 from statistics import fmean
 
-from django.contrib.auth.models import AnonymousUser, User
+from django.contrib.auth.models import User
 from django.db import transaction
 
 from core.errors import Refusal
@@ -12,6 +12,7 @@ from core.history import record
 from core.jobs.attempt import Attempt
 from core.models import HistoryEntry
 from core.pending import owed_by_pipeline
+from core.visibility import any_reader
 from search.models.usage import ExpectedSection, Outcome, ScoringRun, SearchTest
 from search.results import search
 from search.state import SearchState
@@ -83,7 +84,7 @@ def run_scoring(attempt: Attempt) -> bool:
 
 
 def _outcome(test: SearchTest) -> Outcome:
-    hits = search(SearchState.of(test.query, {}), AnonymousUser(), page_size=DEEPEST_RANK).hits
+    hits = search(SearchState.of(test.query, {}), any_reader(), page_size=DEEPEST_RANK).hits
     ranks = {hit.key: rank for rank, hit in enumerate(hits, 1)}
     return {"query": test.query, "ranks": {key: ranks.get(key) for key in test.section_keys}}
 

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect
 
 from core.admin import signed_in
 from core.downloads import csv_response
+from manuals.catalogue import misses_manuals
 from ontology.graph import Node
 from ontology.models import Concept
 from tagging.admin.narrowing import Narrowing, quality_page
@@ -51,19 +52,20 @@ def threshold(request: HttpRequest) -> HttpResponse:
     if is_chosen:
         context |= _preview(chosen, node, census, request)
     context |= {"title": f"Threshold of “{node.label}”", "is_refused": "value" in asked and not is_chosen}
-    return quality_page(request, "threshold", **context, **_charts(chosen, node, census))
+    words = [] if misses_manuals(request.user) else weighty_words(node.id)
+    return quality_page(request, "threshold", **context, **_charts(chosen, node, census, words))
 
 
 def _examples(census: Census, concepts: list[int]) -> dict[int, list[Scored]]:
     return cross_validated(concepts) if current_model() else tuning.stored_against_decisions(census, concepts)
 
 
-def _charts(chosen: float | None, node: Node, census: Census) -> dict[str, Any]:
+def _charts(chosen: float | None, node: Node, census: Census, words: list[tuple[str, float]]) -> dict[str, Any]:
     def link(value: float) -> str:
         return f"?{urlencode({'concept': node.slug, 'value': f'{value:g}'})}#preview"
 
     examples, present = _examples(census, [node.id]).get(node.id, []), census.stock.thresholds.get(node.id)
-    cuts, words = curve(examples, {it for it in (present, chosen) if it is not None}), weighty_words(node.id)
+    cuts = curve(examples, {it for it in (present, chosen) if it is not None})
     named = defaultdict(list)
     for name, value in {"now": present, "chosen": chosen, "best": best_of(cuts).threshold if cuts else None}.items():
         if value is not None:

@@ -12,6 +12,7 @@ from tagging.methods.rules import Span, Tally
 from tagging.methods.scanning import Scan
 
 ABOUT = 0.5  # the score from which a text is taken to be about a concept
+LIKENESS = "It is like {}, which people gave this tag."
 MOST_PASSAGES = 3  # kept for a tag: enough to judge it
 
 

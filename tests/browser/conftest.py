@@ -22,7 +22,7 @@ def sample_site(tmp_path_factory, sample_home):
 
 @pytest.fixture
 def open_page(browser, sample_site):
-    """Opens pages on which a script error, or a request to another host, fails the test."""
+    """Opens pages on which a script error, a blocked script or style, or a request to another host fails the test."""
     faults, contexts = [], []
 
     def open_page(path="/", signed_in=False, **options):
@@ -30,12 +30,13 @@ def open_page(browser, sample_site):
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE * 1000 / 4)
         page.on("pageerror", faults.append)
+        page.on("console", lambda said: "Content Security Policy" in said.text and faults.append((page.url, said.text)))
         page.on("request", lambda request: request.url.startswith(sample_site.url) or faults.append(request.url))
         if signed_in:
-            page.goto("/admin/login/?next=/admin/")
+            page.goto("/account/sign-in/")
             page.get_by_label("Username").fill("admin")
             page.get_by_label("Password").fill(sample_site.password)
-            page.get_by_role("button", name="Log in").click()
+            page.get_by_role("button", name="Sign in").click()
         page.goto(path)
         return page
 

@@ -6,8 +6,7 @@ from core.jobs.queue import pipeline_job
 from manuals.models import Manual, Section
 from ontology.changes import approve
 from ontology.models import Change, Concept
-from portal import background
-from tests.fixtures.library import add_concept, add_manual, find, titles, word_file
+from tests.fixtures.library import add_concept, add_manual, find, titles, word_file, work
 
 
 @pytest.fixture
@@ -21,11 +20,6 @@ def changes(site):
         f"/admin/manuals/manual/{manual.pk}/add-files/",
         f"/admin/manuals/section/{Section.objects.first().pk}/delete/",
     ]
-
-
-def work():
-    while background.run_next():
-        pass
 
 
 def test_every_change_needs_a_sign_in(changes, client):
@@ -45,7 +39,7 @@ def test_every_change_needs_a_permission(changes, client, django_user_model):
 def test_every_admin_page_opens(changes, admin_client):
     lists = [url.removesuffix("add/") for url in changes if url.endswith("/add/")]
     histories = [url.replace("/change/", "/history/") for url in changes if url.endswith("/change/")]
-    activity = ["/admin/core/job/", f"/admin/core/job/{pipeline_job().pk}/change/", "/admin/core/historyentry/"]
+    activity = ["/admin/core/job/", f"/admin/core/job/{pipeline_job().pk}/", "/admin/core/historyentry/"]
     for url in changes + lists + histories + activity:
         assert admin_client.get(url, follow=True).status_code == 200, url
 

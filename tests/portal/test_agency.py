@@ -9,11 +9,16 @@ import pytest
 import requests
 from django.conf import settings
 
-from tests.fixtures.sites import Site
+from tests.fixtures.services import agency_site
 
 
-def test_an_upload_goes_through_a_celery_worker_to_solr(agency, tmp_path):
-    site = Site(tmp_path, **agency)
+@pytest.fixture
+def site(tmp_path):
+    with agency_site(tmp_path) as site:
+        yield site
+
+
+def test_an_upload_goes_through_a_celery_worker_to_solr(site, tmp_path):
     site.json("import_ontology", settings.ASSETS / "samples" / "ontology.owl")
     with site.serving():
         librarian = site.signed_in()
@@ -24,7 +29,7 @@ def test_an_upload_goes_through_a_celery_worker_to_solr(agency, tmp_path):
             site.publish(librarian, job)
         found = site.search(q="culvert", concept="Environmental review")
         assert found["results"][0]["manual"] == "Sample Project Delivery Manual"
-        in_solr = requests.get(f"{agency['SOLR_URL']}/select", {"q": "*:*"}).json()["response"]["numFound"]
+        in_solr = requests.get(f"{site.environment['SOLR_URL']}/select", {"q": "*:*"}).json()["response"]["numFound"]
         assert in_solr == site.search()["count"] > found["count"]
     assert not list((tmp_path / "home").glob("index*")) + list((tmp_path / "home").glob("*.sqlite3"))
 

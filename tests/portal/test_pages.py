@@ -51,7 +51,7 @@ def test_a_query_past_the_limit_is_refused(site, client):
 
 
 def test_the_api_answers_as_its_schema_says(site, client):
-    from portal.api import SearchResults
+    from portal.api.search import SearchResults
 
     add_concept("Box culvert", parents=[add_concept("Culvert")])
     add_manual("Hydraulics", "# 1 Policy\nA box culvert.\n# 2 Pumps")

@@ -21,7 +21,7 @@ def test_the_samples_are_served_safely(empty_site):
             assert requests.get(site.url + asset).ok, asset
         assert "URLconf" not in requests.get(f"{site.url}/nowhere/").text
         assert requests.get(site.url, headers={"Host": "other.example"}).status_code == 400
-        assert "Log out" in site.signed_in().get(f"{site.url}/admin/").text
+        assert "Sign out" in site.signed_in().get(f"{site.url}/admin/").text
         second = site.run("serve", "--port", site.url.rpartition(":")[2])
         assert "Cannot listen" in second.stderr
     with empty_site.serving() as site:

@@ -97,7 +97,9 @@ def test_nothing_of_a_record_reaches_a_visitor_who_is_not_signed_in(either_engin
     for path in (QUEUE, FIELDS, "/admin/records/register/"):
         assert client.get(path).status_code == 302
 
-    admin_client.post(f"/admin/records/recordset/{record.record_set_id}/change/", {"name": "Public"})
+    admin_client.post(
+        f"/admin/records/recordset/{record.record_set_id}/change/", {"name": "Public", "readers": "everyone"}
+    )
     client.logout()
     assert client.get(record.get_absolute_url()).status_code == 200
 

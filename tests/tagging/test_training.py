@@ -15,7 +15,6 @@ from ontology.edits import Edit
 from ontology.models import Concept
 from ontology.revisions import current_graph
 from ontology.terms import Term
-from portal import background
 from portal.pipeline import catch_up
 from tagging import examples, training
 from tagging.decisions import Choice, Verdict, decide, decide_tag, undo_batch
@@ -23,7 +22,7 @@ from tagging.examples import gather
 from tagging.methods.levels import Level
 from tagging.models import Completed, LabelFile, LabelledText, Tag, TrainedModel
 from tagging.training import cross_validated, current_model, weighty_words
-from tests.fixtures.library import add_concept, add_manual, edit_concept, make_change, section, titles
+from tests.fixtures.library import add_concept, add_manual, edit_concept, make_change, section, titles, work
 from tests.fixtures.subjects import JARGON, labelled, text_on
 
 PAGE = "/admin/tagging/trainedmodel/"
@@ -32,11 +31,6 @@ PAGE = "/admin/tagging/trainedmodel/"
 def command(*arguments):
     call_command(*arguments, "--json", stdout=(out := io.StringIO()))
     return json.loads(out.getvalue())
-
-
-def work():
-    while background.run_next():
-        pass
 
 
 def concept(label):

@@ -7,6 +7,7 @@ from ontology.exchange.vocabulary import counted
 from ontology.exporting import FORMATS, export_ontology
 from ontology.revisions import current_graph
 from portal.management.base import MilepostCommand
+from portal.management.writing import new_file
 
 BY_SUFFIX = {it.suffix: form for form, it in FORMATS.items()}
 
@@ -22,10 +23,6 @@ class Command(MilepostCommand):
     def handle(self, *, path: Path, form: str | None, force: bool, **_: Any) -> None:
         if not (form := form or BY_SUFFIX.get(path.suffix.lower())):
             raise Refusal(f"{path}: end the name in one of {', '.join(BY_SUFFIX)}, or give --format.")
-        if path.exists() and not force:
-            raise Refusal(f"{path} is there already, and may have edits. Choose another name, or give --force.")
-        try:
-            path.write_bytes(export_ontology(form))
-        except OSError as error:
-            raise Refusal(f"{path} cannot be written: {error.strerror}.") from error
+        with new_file(path, force) as file:
+            file.write(export_ontology(form))
         self.stdout.write(f"Wrote {counted(len(current_graph().by_iri), 'concept')} to {path} as {FORMATS[form].name}")

@@ -2,11 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
-
 from core.downloads import csv_text
+from core.visibility import operator
 from portal.management.base import MilepostCommand
-from portal.management.writing import write_file
+from portal.management.writing import new_file
 from tagging.exporting import HEADER, tag_rows
 
 
@@ -19,9 +18,10 @@ class Command(MilepostCommand):
         parser.add_argument("--force", action="store_true", help="replace the file if there is one")
 
     def handle(self, *, path: Path | None, superseded: bool, force: bool, **_: Any) -> None:
-        pieces = csv_text(HEADER, tag_rows(AnonymousUser(), superseded=superseded))
+        pieces = csv_text(HEADER, tag_rows(operator(), superseded=superseded))
         if path:
-            write_file(path, pieces, force)
+            with new_file(path, force) as file:
+                file.writelines(piece.encode() for piece in pieces)
             self.stdout.write(f"Wrote the tags to {path}")
             return
         for piece in pieces:

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser
 from contextlib import ExitStack
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from pathlib import Path
 from typing import IO, Any, cast
 
@@ -22,7 +22,7 @@ from manuals.reading.blocks import Removal
 from manuals.reading.tasks import read_file
 from manuals.sections import OutlinedFile, name_as_title
 from portal import pipeline
-from portal.management.base import MilepostCommand
+from portal.management.base import MilepostCommand, access_in, add_access_arguments
 from search.suggesting import lexicon
 
 FIELDS = ("key", "number", "title", "depth", "page", "text", "html")
@@ -39,6 +39,7 @@ class Command(MilepostCommand):
         parser.add_argument("--dry-run", action="store_true", help="show the sections and store nothing")
         parser.add_argument("--wait", action="store_true", help="also recognise the text in pictures before returning")
         parser.add_argument("--json", action="store_true")
+        add_access_arguments(parser)
 
     def handle(self, *, paths: list[Path], title: str, edition: str, dry_run: bool, json: bool, **options: Any) -> None:
         self.as_json = json
@@ -49,6 +50,7 @@ class Command(MilepostCommand):
         self.later: list[int] = []
         files = [file for path in paths for file in self.files_in(path)]
         to = Destination(" ".join(title.split()), edition.strip())
+        to.access = astuple(access) if not dry_run and (access := access_in(options)) else None
         failures = []
         with self.progress_bar() as watcher:
             for group in [files] if to.title else [[file] for file in files]:
@@ -72,7 +74,7 @@ class Command(MilepostCommand):
     def read_pictures(self, watcher: Watcher, wait: bool) -> None:
         if self.later and not wait:
             self.summaries.append("The site's worker will recognise the text in pictures. --wait does that at once.")
-        unfinished = Job.objects.filter(pk__in=self.later, state__in=[Job.State.QUEUED, Job.State.RUNNING])
+        unfinished = Job.objects.filter(pk__in=self.later, state__in=Job.GOING)
         while wait and (job := unfinished.first()):
             runner.run_or_wait(job.pk, watcher)
 

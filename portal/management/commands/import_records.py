@@ -4,7 +4,7 @@ from typing import Any
 
 from core.jobs.runner import run_here
 from portal import pipeline
-from portal.management.base import MilepostCommand
+from portal.management.base import MilepostCommand, access_in, add_access_arguments
 from records.intake import OUTCOMES, start_folder_intake
 from records.models import SkippedFile
 
@@ -16,10 +16,11 @@ class Command(MilepostCommand):
         parser.add_argument("folder", type=Path, metavar="FOLDER")
         parser.add_argument("--collection", default="", metavar="NAME", help="by default the folder's")
         parser.add_argument("--json", action="store_true")
+        add_access_arguments(parser)
 
-    def handle(self, *, folder: Path, collection: str, json: bool, **_: Any) -> None:
+    def handle(self, *, folder: Path, collection: str, json: bool, **options: Any) -> None:
         with self.progress_bar() as watcher:
-            result = run_here(start_folder_intake(folder, collection, None), watcher).result
+            result = run_here(start_folder_intake(folder, collection, None, access_in(options)), watcher).result
             pipeline.catch_up(watcher)
         skipped = SkippedFile.objects.filter(record_set=result["set"]).order_by("name")
         left_out = {

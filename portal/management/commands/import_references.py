@@ -2,17 +2,16 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser
-
 from core.downloads import csv_text
 from core.errors import Refusal
+from core.visibility import operator
 from manuals.catalogue import Catalogue, catalogue_for
 from manuals.models import Edition
 from ontology.exchange.vocabulary import counted
 from ontology.revisions import current_graph
 from portal import pipeline
 from portal.management.base import MilepostCommand
-from portal.management.writing import write_file
+from portal.management.writing import new_file
 from tagging.bulk.drafts import LONGEST_NAME
 from tagging.bulk.rehearsing import rehearse
 from tagging.decisions import decide
@@ -44,7 +43,7 @@ class Command(MilepostCommand):
         if not path.is_file():
             raise Refusal(f"{path}: there is no such file.")
         entries = read_sheet(path.read_bytes(), path.name, options["concept_column"], options["references_column"])[0]
-        graph, catalogue = current_graph(), catalogue_for(AnonymousUser())
+        graph, catalogue = current_graph(), catalogue_for(operator())
         stated = _stated(match(entries, graph, catalogue, {}), options["manual"], options["edition"], catalogue)
         matches = match(entries, graph, catalogue, stated)
         if (facet := options["create_under"]) and (names := list(matches.missing.values())):
@@ -55,7 +54,8 @@ class Command(MilepostCommand):
                 graph = current_graph()
             matches = match(entries, graph, catalogue, stated)
         if options["unresolved"]:
-            write_file(options["unresolved"], csv_text(PROBLEM_COLUMNS, matches.problem_rows()), options["force"])
+            with new_file(options["unresolved"], options["force"]) as file:
+                file.writelines(piece.encode() for piece in csv_text(PROBLEM_COLUMNS, matches.problem_rows()))
         rehearsal, batch = rehearse(matches.wishes, graph, options["override"]), None
         if rehearsal.choices and not dry_run:
             batch = decide(rehearsal.choices, None, (options["name"] or f"References from {path.name}")[:LONGEST_NAME])

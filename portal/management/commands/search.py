@@ -3,9 +3,9 @@ from dataclasses import replace
 from html import unescape
 from typing import Any
 
-from django.contrib.auth.models import AnonymousUser, User
 from django.utils.html import strip_tags
 
+from core.visibility import operator
 from portal.management.base import MilepostCommand
 from search.contains import CONTAINS
 from search.results import search
@@ -34,7 +34,7 @@ class Command(MilepostCommand):
     def handle(self, *, query: list[str], page: int, json: bool, **options: Any) -> None:
         state = SearchState.of(" ".join(query), {name: options[name] for name in PARAMETERS}, page)
         state = replace(state, exact=options["exact"], in_records=options["records"])
-        results = search(state, User(is_active=False) if state.in_records else AnonymousUser())  # as anyone signed in
+        results = search(state, operator())
         if json:
             self.write_json(as_json(results))
             return

@@ -5,17 +5,29 @@ from typing import Any
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from core.admin import ReadOnly, WithHistory, admin_page, signed_in
+from core.visibility import Visitor, hidden_from
 from manuals.catalogue import visible_sections
+from records.models import ValueDecision
 from tagging.decisions import redo_batch, undo_batch
-from tagging.models import Batch, Decision, DraftBatch
+from tagging.models import Batch, Completed, Decision, DraftBatch
 
 DECIDING = "tagging.add_decision"
 DECISIONS_ON_A_PAGE = 100
+
+
+def visible_batches(user: Visitor) -> QuerySet[Batch]:
+    """A batch's name and history tell what it is on, so one that touches anything hidden is hidden."""
+    if not (hidden := list(hidden_from(user).values_list("pk", flat=True))):
+        return Batch.objects.all()
+    batches = Batch.objects.all()
+    for kind in (Decision, Completed, ValueDecision):
+        batches = batches.exclude(Exists(kind.objects.filter(batch=OuterRef("pk"), key__items__collection__in=hidden)))
+    return batches
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -46,7 +58,7 @@ class BatchAdmin(ReadOnly, WithHistory):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Batch]:
         sizes = Decision.objects.filter(batch=OuterRef("pk")).values("batch").annotate(size=Count("pk")).values("size")
-        return Batch.objects.annotate(size=Subquery(sizes))
+        return visible_batches(request.user).annotate(size=Subquery(sizes))
 
     @admin.display(description="decisions")
     def size(self, batch: Any) -> str:

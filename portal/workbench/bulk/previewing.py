@@ -7,11 +7,14 @@ from django.contrib import messages
 from django.contrib.admin import ModelAdmin
 from django.core.paginator import Paginator
 from django.db.models import prefetch_related_objects
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from core.admin import admin_page, signed_in
 from core.errors import Refusal
+from core.models import Item
+from core.queries import among
+from core.visibility import hidden_from
 from manuals.models import Section
 from ontology.revisions import current_graph
 from portal.pages.addresses import number_in
@@ -44,6 +47,9 @@ def preview(owner: "ModelAdmin[Any]", request: HttpRequest, pk: int) -> HttpResp
     draft, graph = draft_of(request, pk, "picks"), current_graph()
     if draft.batch_id:
         return to_batch(request, draft.batch_id, "This batch has been applied already.")
+    picked = Item.objects.filter(pk__in=among(item for item, *_ in draft.content["picks"]))
+    if picked.filter(collection__in=hidden_from(request.user)).exists():  # it has been limited since
+        raise Http404
     back = f"{draft.content['back']}&draft={pk}"
     try:
         rehearsal = rehearse(wishes_of(draft.content, graph), graph, "override" in request.GET)

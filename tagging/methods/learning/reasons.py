@@ -6,7 +6,7 @@ from textwrap import shorten
 
 import numpy as np
 
-from tagging.methods.evidence import Finding, Method, passages_at
+from tagging.methods.evidence import LIKENESS, Finding, Method, passages_at
 from tagging.methods.learning.arrays import Array, Table, cells, greatest, places_in, rows_of
 from tagging.methods.learning.experience import Experience
 from tagging.methods.learning.features import Candidates
@@ -76,7 +76,7 @@ class Explainer:
     def _likeness(self, examples: Iterable[int]) -> str:
         titles = dict.fromkeys(filter(None, (self.titles[it] for it in examples)))
         named = (it if len(it) <= LONGEST_TITLE else shorten(it, LONGEST_TITLE, placeholder=" …") for it in titles)
-        return f"It is like {' and '.join(f'“{it}”' for it in named) or 'other texts'}, which people gave this tag."
+        return LIKENESS.format(" and ".join(f"“{it}”" for it in named) or "other texts")
 
 
 def _by_row(values: Table) -> Iterator[dict[int, float]]:

@@ -95,5 +95,5 @@ def test_the_report_and_the_causes_of_scores_need_their_permissions(staff, clien
     staff("view_searchtest")
     cause = HistoryEntry.objects.last().summary
     assert cause not in client.get("/admin/search/searchtest/").text
-    staff("view_historyentry")
+    staff("oversee")
     assert cause in client.get("/admin/search/searchtest/").text

@@ -162,4 +162,4 @@ def test_an_owner_sees_the_facets_queue_on_signing_in(culvert, ann, admin_client
     for back in ("", "/"):
         assert judging.rows_of(sign_in("ann", back))[0] == ["Element", "3 waiting", *["Not sampled"] * 3]
     assert '<a href="/admin/">See the review queue' in sign_in("ann", "/glossary/").text
-    assert sign_in("viewer", "").redirect_chain == [("/account/", 302)]
+    assert sign_in("viewer", "").redirect_chain == [("/admin/", 302)]

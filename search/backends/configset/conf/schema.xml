@@ -22,6 +22,7 @@
   <field name="chapter" type="id" indexed="true" stored="false"/>
   <field name="within" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
   <field name="later" type="id" indexed="true" stored="false" docValues="false" multiValued="true"/>
+  <field name="stamp" type="id" indexed="true" stored="false" docValues="false"/>
   <field name="order" type="long" indexed="false" stored="false"/>
   <field name="heading" type="stems" indexed="true" stored="false"/>
   <field name="text" type="stems" indexed="true" stored="false"/>

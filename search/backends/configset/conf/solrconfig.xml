@@ -12,6 +12,8 @@
     </autoCommit>
   </updateHandler>
 
+  <!-- On SolrCloud, a word weighs the same in every shard. -->
+  <statsCache class="org.apache.solr.search.stats.ExactStatsCache"/>
   <query>
     <filterCache size="512" autowarmCount="0"/>
   </query>

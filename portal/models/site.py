@@ -24,11 +24,16 @@ class Site(models.Model):
     home_heading = models.CharField(max_length=200, default="Find it in the manuals")
     home_text = models.TextField(blank=True, help_text="Shown above the list of manuals.")
     help_text = models.TextField("help page", blank=True, help_text="Leave it empty for the standard help.")
+    needs_sign_in = models.BooleanField(
+        "everything needs a sign-in",
+        default=False,
+        help_text="Visitors without an account then see only the sign-in page.",
+    )
     revision = models.BigIntegerField(default=0, editable=False)
 
     class Meta:
         default_permissions = ("change",)
-        verbose_name = verbose_name_plural = "name, look and menu"
+        verbose_name = verbose_name_plural = "settings"
 
     def __str__(self) -> str:
         return self.name

@@ -1,19 +1,16 @@
-"""The JSON API. Its OpenAPI description is at /api/openapi.json."""
+"""Searching the manuals or the records."""
 
 from typing import Literal
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from ninja import Field, NinjaAPI, Query, Schema
+from ninja import Field, Query, Router, Schema
 
-from core.errors import Refusal
-from search.backends.base import SearchUnavailable
+from portal.api.shared import LARGEST_PAGE, OPEN, answers
 from search.results import PAGE_SIZE, search
 from search.serialising import as_json
 from search.state import SearchState
 
-LARGEST_PAGE = 100
-
-api = NinjaAPI(title="Milepost", version="1", docs_url=None)  # the docs page would load from another host
+router = Router()
 
 
 class SearchParameters(Schema):
@@ -86,17 +83,8 @@ class SearchResults(Schema):
     loosened: bool = Field(description="Whether a result may lack some of the words.")
 
 
-class Problem(Schema):
-    detail: str
-
-
-@api.get("/search", response={200: SearchResults, 400: Problem, 503: Problem}, url_name="search")
+@router.get("/search", response=answers(SearchResults), **OPEN)
 def search_sections(request: HttpRequest, parameters: Query[SearchParameters]) -> HttpResponse:
     state = SearchState.from_url(request.GET)  # `parameters` has checked it
     # A response of our own, as checking each facet value against the schema would take longer than the search.
     return JsonResponse(as_json(search(state, request.user, parameters.page_size)))
-
-
-@api.exception_handler(Refusal)
-def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    return JsonResponse({"detail": str(refusal)}, status=503 if isinstance(refusal, SearchUnavailable) else 400)
