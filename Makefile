@@ -33,6 +33,7 @@ lock:
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements/base.txt
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	$(BIN)/python -m compileall -q core manuals ontology portal records search tagging
 	touch $@
 
 .venv/installed-dev: .venv/installed requirements/dev.txt

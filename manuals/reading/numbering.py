@@ -60,7 +60,7 @@ def parse_number(number: str) -> Number:
     """Take apart a number that `split_number` gave."""
     label, _, rest = number.replace("§", "section ").rpartition(" ")
     label = label.strip().lower()
-    parts = [part.lstrip("0") or "0" for part in re.findall(r"[0-9A-Za-z]+", rest)]
+    parts = [part.lstrip("0") or "0" for part in re.findall(r"[\dA-Za-z]+", rest)]
     if len(parts) > 1 and parts[-1] == "0":
         parts.pop()
     if label:

@@ -3,6 +3,7 @@ from dataclasses import replace
 from html import unescape
 from typing import Any
 
+from django.urls import set_urlconf
 from django.utils.html import strip_tags
 
 from core.visibility import operator
@@ -30,6 +31,13 @@ class Command(MilepostCommand):
         parser.add_argument("--exact", action="store_true", help="no synonyms, and nothing by meaning")
         parser.add_argument("--page", type=int, default=1)
         parser.add_argument("--json", action="store_true")
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        set_urlconf("portal.pages.urls")  # the admin and the API would take as long to load as all the rest
+        try:
+            return super().execute(*args, **options)
+        finally:
+            set_urlconf(None)
 
     def handle(self, *, query: list[str], page: int, json: bool, **options: Any) -> None:
         state = SearchState.of(" ".join(query), {name: options[name] for name in PARAMETERS}, page)

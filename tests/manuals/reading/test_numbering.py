@@ -1,6 +1,8 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
-from manuals.reading.numbering import ordinals, parse_number, split_number
+from manuals.reading.numbering import follows, ordinals, parse_number, split_number
 
 
 @pytest.mark.parametrize(
@@ -65,3 +67,28 @@ def test_siblings_share_a_shape():
 
 def test_letter_i_is_first_or_ninth():
     assert ordinals("i") == {1, 9}
+
+
+_PARTS = st.lists(st.integers(1, 99), min_size=2, max_size=5)
+
+
+@given(_PARTS, st.sampled_from(".-"), st.sampled_from([" ", ". ", ": ", " – ", "\t"]), st.integers(0, 4))
+def test_a_number_comes_back_from_its_heading_and_is_followed_by_the_next(parts, mark, separator, level):
+    def written(parts):
+        return parse_number(f"{parts[0]}{mark}" + ".".join(map(str, parts[1:])))
+
+    number = f"{parts[0]}{mark}" + ".".join(map(str, parts[1:]))
+    assert split_number(f"{number}{separator}Pipe Cover") == (number, "Pipe Cover")
+    assert written(parts).parts == tuple(map(str, parts))
+    *above, last = parts[: max(2, level)]
+    assert follows(written(parts), written([*parts, 1]))
+    assert follows(written(parts), written([*above, last + 1]))
+    assert not follows(written(parts), written([*above, last + 2]))
+    assert not follows(written([*above, last + 1]), written(parts))
+
+
+@given(st.lists(st.sampled_from([*"01.-() §IVa", "Chapter ", "Appendix ", "Two", "²", "٣"]), max_size=8).map("".join))
+def test_no_heading_breaks_it_or_loses_a_letter_or_digit(start):
+    number, title = split_number(heading := f"{start} Pipes")
+    assert [*filter(str.isalnum, number + title)] == [*filter(str.isalnum, heading)]
+    assert not number or parse_number(number).parts

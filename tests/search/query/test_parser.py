@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.text.words import stems
 from search.query.interpreting import interpret
+from search.query.parser import terms_of
 from search.query.snippets import Highlighter
 from search.query.tree import EVERYTHING, NOTHING, AllOf, AnyOf, BestOf, Phrase
 
@@ -58,3 +60,22 @@ def test_a_snippet_is_text_and_marks_alone(typed, text):
 def test_a_snippet_keeps_cells_apart():
     snippet = Highlighter(parse("pipe")).snippet("Pipe\t12\t\t24\nCover varies.\nSee below.")
     assert snippet == "<mark>Pipe</mark> · 12 · 24 · Cover varies. See below."
+
+
+_WORDS = st.lists(st.sampled_from(["culvert", "pipes", "6-2.1", "façade", "I-5", "the"]), min_size=1, max_size=3)
+_TERMS = st.lists(st.tuples(_WORDS, st.sampled_from(["", "-", "NOT ", "OR "])), min_size=1, max_size=6)
+
+
+@given(_TERMS, st.sampled_from([" ", "  ", "\t"]), st.sampled_from(['""', "“”"]))
+def test_a_query_gives_back_the_terms_that_it_was_written_from(terms, space, quotes):
+    terms = [(words, "" if at == 0 and mark == "OR " else mark) for at, (words, mark) in enumerate(terms)]
+    typed = space.join(f"{mark}{' '.join(words).join(quotes)}" for words, mark in terms)
+    assert [(it.stems, it.excluded, it.alternative) for it in terms_of(typed)] == [
+        (stems(" ".join(words)), mark in ("-", "NOT "), mark == "OR ") for words, mark in terms
+    ]
+
+
+@given(st.lists(st.sampled_from([*' "“-*()\0', "OR", "NOT", "AND"]) | st.text(max_size=4), max_size=20).map("".join))
+def test_whatever_is_typed_gives_terms_that_no_engine_can_take_for_syntax(typed):
+    parse(typed)
+    assert all(it and not set(it) & set(' "\\{}*\0') for term in terms_of(typed) for it in term.stems)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ontology.graph import Node
 from ontology.terms import Term
@@ -54,3 +56,23 @@ def test_a_tag_keeps_the_text_that_caused_it():
 
 def test_a_phrase_does_not_run_from_the_title_into_the_text():
     assert TAGGER.find("The design storm", "Drain the site.") == []
+
+
+_PLANTED = st.sampled_from(["box culvert", "storm drain inlet", "right of way", "head wall", "bearing"])
+
+
+@given(st.lists(st.tuples(_PLANTED, st.sampled_from([str, str.title, "{}s".format]), st.text("xqz é9(", max_size=9))))
+def test_every_planted_label_is_found_exactly_where_it_is_and_nothing_else(planted):
+    text, expected = "", []
+    for label, spelling, noise in planted:
+        text += f"{noise} and "
+        expected.append((label, len(text), len(text := text + spelling(label))))
+        text += " or "
+    assert [(LABELS[it.concept], it.start, it.end) for it in TAGGER.matcher.find(Scan(text), ())] == expected
+
+
+@given(st.lists(st.sampled_from([*LABELS, *" -.\n’ßİ"]) | st.text(max_size=2), max_size=12).map("".join))
+def test_no_match_lies_outside_the_text_or_within_another(text):
+    spans = {(it.start, it.end) for it in TAGGER.matcher.find(Scan(text), ())}
+    assert all(0 <= start < end <= len(text) and text[start].isalnum() for start, end in spans)
+    assert not [(a, b) for a in spans for b in spans if a != b and b[0] <= a[0] and a[1] <= b[1]]
