@@ -1,7 +1,8 @@
 FROM python:3.12-slim-bookworm
 
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends tesseract-ocr libreoffice-writer-nogui libreoffice-draw-nogui \
+    && apt-get install -y --no-install-recommends \
+        tesseract-ocr libreoffice-writer-nogui libreoffice-draw-nogui default-jre-headless \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /opt/milepost

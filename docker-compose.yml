@@ -5,12 +5,12 @@ x-milepost: &milepost
   build: .
   restart: unless-stopped
   init: true
+  env_file: # for any other setting
+    - {path: .env, required: false}
   environment:
     DATABASE_URL: postgres://milepost:${POSTGRES_PASSWORD:?Put POSTGRES_PASSWORD=<letters and digits> in .env}@postgres/milepost
     REDIS_URL: redis://redis:6379/0
     SOLR_URL: http://solr:8983/solr/milepost
-    MILEPOST_URL: ${MILEPOST_URL:-}
-    MILEPOST_TIME_ZONE: ${MILEPOST_TIME_ZONE:-UTC}
   volumes:
     - files:/var/lib/milepost
 

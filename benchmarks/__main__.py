@@ -10,8 +10,10 @@ from benchmarks import (
     completeness,
     discovery,
     editions,
+    everything,
     importing,
     learning,
+    load,
     ontologies,
     records,
     searching,
@@ -32,6 +34,8 @@ PARTS = {
     "learning": learning.run,
     "intake": records.run_intake,
     "linking": records.run_linking,
+    "everything": everything.run,
+    "load": load.run,
     "growth": searching.run_growth,
 }
 USUAL = [name for name in PARTS if name != "growth"]  # which takes longer than all the others together

@@ -129,3 +129,8 @@ def manual(number: int, sections: int) -> Document:
         text = " ".join(words.tolist()) + "."
         blocks.append(Block("paragraph", text, f"<p>{text}</p>"))
     return Document(blocks, Cover(year=2000 + number % 25))
+
+
+def markdown(number: int, sections: int = SECTIONS_IN_A_MANUAL) -> str:
+    blocks = manual(number, sections).blocks
+    return "\n\n".join(f"{'#' * it.level} {it.number} {it.text}" if it.kind == "heading" else it.text for it in blocks)

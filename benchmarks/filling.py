@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from haystack import connections
 
@@ -23,6 +25,7 @@ from manuals.models import Manual, Section, SourceFile
 from manuals.sections import OutlinedFile
 from ontology.revisions import current_graph
 from portal import background, pipeline
+from portal.access.tokens import create_token
 from records.linking import link_table
 from records.models import Linkage
 from search import indexing
@@ -48,6 +51,7 @@ def grow(sections: str) -> int:
         document = corpus.manual(number, min(corpus.SECTIONS_IN_A_MANUAL, int(sections) - start))
         with transaction.atomic():
             source = SourceFile.objects.create(name=f"{number}.pdf", sha256=str(number))
+            default_storage.save(source.original, ContentFile(b"Generated"))
             store_files([OutlinedFile(source, document)], Destination(f"Generated manual {number}"), None, publish=True)
         if (number + 1) % 10 == 0:  # the pipeline counts its backlog at each slice
             pipeline.catch_up()
@@ -148,6 +152,10 @@ def linkage_outcome() -> tuple[dict[str, int], str]:
 def make_admin(password: str) -> None:
     User.objects.filter(username="admin").delete()
     User.objects.create_superuser("admin", password=password)
+
+
+def make_token() -> str:
+    return create_token(User.objects.get_or_create(username="program", is_superuser=True)[0], "Benchmark", 1, None)
 
 
 def section_urls(count: str) -> list[str]:

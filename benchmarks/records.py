@@ -10,7 +10,7 @@ import docx
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks import assets, corpus
-from benchmarks.sites import FILLING, SAMPLES, generated_site, print_table
+from benchmarks.sites import FILLING, SAMPLES, Site, generated_site, print_table
 from benchmarks.workbench import Visitor
 
 PROJECTS = 10_000
@@ -22,19 +22,7 @@ SEARCHES = 20
 
 def run_intake(options: Namespace) -> None:
     with generated_site(None, "records") as site:
-        site.timed("load_samples")
-        projects = [
-            {
-                "PIN": str(10_000 + at),
-                "Project number": f"F-{at % 300:04}({at})1",
-                "Route": f"SR-{at % 300}",
-                "County": f"County {at % 29}",
-            }
-            for at in range(PROJECTS)
-        ]
-        (register := site.home / "Projects.csv").write_bytes(assets.as_csv(projects))
-        site.timed("import_register", register)
-        _write_records(folder := site.home / "incoming", options.files, projects)
+        folder = _prepare(site, options.files)
         seconds, memory = site.timed_with_memory("import_records", folder)
         rows = [
             [f"`import_records`, until all can be filtered, in {memory / 1e6:,.0f} MB", f"{seconds:.0f} s"],
@@ -49,6 +37,28 @@ def run_intake(options: Namespace) -> None:
                 engineer.get("All records", "/search/?in=records")
         rows += [[f"{name}, p50 / p95", f"{timing} ms"] for name, timing in engineer.timings.items()]
     print_table(f"Intake of {options.files:,} files", ["", "Time"], rows)
+
+
+def add_records(site: Site, count: int) -> None:
+    site.timed("import_records", _prepare(site, count))
+
+
+def _prepare(site: Site, count: int) -> Path:
+    """Gives a folder of records for the samples' fields and types."""
+    site.timed("load_samples")
+    projects = [
+        {
+            "PIN": str(10_000 + at),
+            "Project number": f"F-{at % 300:04}({at})1",
+            "Route": f"SR-{at % 300}",
+            "County": f"County {at % 29}",
+        }
+        for at in range(PROJECTS)
+    ]
+    (register := site.home / "Projects.csv").write_bytes(assets.as_csv(projects))
+    site.timed("import_register", register)
+    _write_records(folder := site.home / "incoming", count, projects)
+    return folder
 
 
 def _write_records(folder: Path, count: int, projects: list[dict[str, str]]) -> None:

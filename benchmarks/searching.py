@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 from urllib.parse import quote_plus
 
 from benchmarks import corpus
-from benchmarks.cores import new_core
 from benchmarks.latency import Timing, time_pages
+from benchmarks.services import new_core
 from benchmarks.sites import FILLING, ROOT, Site, generated_site, print_table
 
 BASELINE = "benchmarks.baseline"

@@ -30,7 +30,7 @@ class Site:
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "SOLR_URL", "REDIS_URL")}
         self.home = home
         self.settings = settings
-        self.environment = inherited | {"MILEPOST_HOME": str(home)} | settings
+        self.environment = inherited | {"MILEPOST_HOME": str(home), "MILEPOST_LOG_LEVEL": "warning"} | settings
 
     def with_settings(self, **settings: str) -> "Site":
         return Site(self.home, **self.settings | settings)

@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 from django.contrib.admin import apps as admin
+from django.contrib.auth import apps as auth
 
 
 class PortalConfig(AppConfig):
@@ -10,3 +11,7 @@ class PortalConfig(AppConfig):
 
 class AdminConfig(admin.SimpleAdminConfig):
     default_site = "portal.workbench.admin_site.MilepostAdmin"
+
+
+class AuthConfig(auth.AuthConfig):
+    verbose_name = "People"

@@ -42,12 +42,11 @@ INSTALLED_APPS = [
     "manuals",
     "core",
     "portal.apps.AdminConfig",
-    "django.contrib.auth",
+    "portal.apps.AuthConfig",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
-    "django.contrib.sitemaps",
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
@@ -209,7 +208,7 @@ ACCOUNT_EMAIL_VERIFICATION, ACCOUNT_UNIQUE_EMAIL = "none", False
 SOCIALACCOUNT_LOGIN_ON_GET = True  # the Content-Security-Policy lets no form lead to another host
 
 USE_I18N = False
-TIME_ZONE = env.str("MILEPOST_TIME_ZONE", "UTC")
+TIME_ZONE = env.str("MILEPOST_TIME_ZONE", "") or "UTC"
 
 LOGGING = {
     "version": 1,

@@ -11,8 +11,6 @@ from core.errors import Refusal
 from core.queries import among
 from records.catalogue import visible_records
 from records.models import Record
-from tagging.decisions import undo_batch
-from tagging.models import Batch
 from tagging.review.questions import Answer, Question
 
 NONE = "none"
@@ -31,9 +29,6 @@ class Choosing:
 
     def questions(self, ids: Sequence[str]) -> list[Question]:
         raise NotImplementedError
-
-    def undo(self, batch: int) -> None:
-        undo_batch(Batch.objects.get(pk=batch), self.user)
 
     def records(self, items: Collection[int]) -> dict[int, Record]:
         return visible_records(self.user).filter(pk__in=among(items)).select_related("item", "record_set").in_bulk()

@@ -8,10 +8,8 @@ from django.contrib.auth.models import User
 from core.errors import Refusal
 from core.queries import among
 from records.choices import pairs_in
-from records.linking import decide_pairs, resolved
+from records.linking import decide_pairs, doubtful_pairs
 from records.models import Linkage, Row
-from tagging.decisions import undo_batch
-from tagging.models import Batch
 from tagging.review.questions import Answer, Question, Receipt, Waiting
 
 
@@ -23,8 +21,8 @@ class LinkQueue:
     answers: Sequence[Answer] = (Answer("yes", "The same", "y"), Answer("no", "Different", "n"))
 
     def waiting(self, most: int) -> Waiting:
-        doubtful = resolved(self.linkage)[1]
-        return Waiting(len(doubtful), [], [f"{left}-{right}" for left, right in doubtful[:most]])
+        doubtful = doubtful_pairs(self.linkage).values_list("left", "right")
+        return Waiting(doubtful.count(), [], [f"{left}-{right}" for left, right in doubtful[:most]])
 
     def questions(self, ids: Sequence[str]) -> list[Question]:
         pairs, registers = pairs_in(ids), (self.linkage.left, self.linkage.right)
@@ -45,6 +43,3 @@ class LinkQueue:
         left, right = shown[0].evidence["rows"]
         summary = f"Decided that “{left}” is {'' if value == 'yes' else 'not '}“{right}”"
         return Receipt(decide_pairs({(left.pk, right.pk): value == "yes"}, self.user, summary).pk, summary)
-
-    def undo(self, batch: int) -> None:
-        undo_batch(Batch.objects.get(pk=batch), self.user)

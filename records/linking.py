@@ -6,7 +6,8 @@ from itertools import islice
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.functions import Abs
 from django.urls import reverse
 
 from core.errors import Refusal
@@ -101,8 +102,8 @@ def run_linking(attempt: Attempt) -> bool:
         insert_rows(Link, ["linkage_id", "left_id", "right_id", "score"], rows)
         linkage.report, linkage.threshold = report, threshold_for(linkage.precision, report["trial"])  # type: ignore[arg-type]
         linkage.save(update_fields=["report", "threshold"])
-        links, doubtful = resolved(linkage)
-        result = f"{linkage}: {counted(len(links), 'link')}, and {counted(len(doubtful), 'pair')} to review"
+        links, doubtful = links_of(linkage), doubtful_pairs(linkage).count()
+        result = f"{linkage}: {counted(len(links), 'link')}, and {counted(doubtful, 'pair')} to review"
         record(attempt.job.user, linkage, f"Linked {result}")
         attempt.conclude(
             {"summary": result, "next": {"url": reverse("admin:linkage", args=[linkage.pk]), "label": "See the links"}}
@@ -120,21 +121,27 @@ def decisions_in(linkage: Linkage) -> dict[Pair, bool]:
     return {(left, right): match for left, right, match in decisions.values_list("left", "right", "match")}
 
 
-def resolved(linkage: Linkage) -> tuple[dict[Pair, float | None], list[Pair]]:
-    """The links, with no score where a person made them. And the doubtful pairs, the most uncertain first."""
-    decided = decisions_in(linkage)
-    links: dict[Pair, float | None] = {pair: None for pair, match in decided.items() if match}
-    scored = [it for it in linkage.links.values_list("left", "right", "score") if it[:2] not in decided]
-    takes_one = not linkage.report.get("several")
-    taken = {left for left, _ in links if takes_one}
-    links |= {(left, right): score for left, right, score in scored if score >= linkage.threshold and left not in taken}
-    taken = {left for left, _ in links if takes_one}
-    doubtful = sorted(
-        (abs(score - 0.5), left, right)
-        for left, right, score in scored
-        if score < linkage.threshold and left not in taken
-    )
-    return links, [it[1:] for it in doubtful]
+def links_of(linkage: Linkage) -> dict[Pair, float | None]:
+    """With no score where a person made them."""
+    made: dict[Pair, float | None] = {pair: None for pair, match in decisions_in(linkage).items() if match}
+    sure = _open_pairs(linkage).filter(score__gte=linkage.threshold).values_list("left", "right", "score")
+    return made | {(left, right): score for left, right, score in sure}
+
+
+def doubtful_pairs(linkage: Linkage) -> QuerySet[Link]:
+    """The most uncertain first."""
+    undecided = _open_pairs(linkage)
+    doubtful = undecided.filter(score__lt=linkage.threshold)
+    if not linkage.report.get("several"):
+        doubtful = doubtful.exclude(left__in=undecided.filter(score__gte=linkage.threshold).values("left"))
+    return doubtful.order_by(Abs(F("score") - 0.5), "left_id", "right_id")
+
+
+def _open_pairs(linkage: Linkage) -> QuerySet[Link]:
+    """Those that nobody has decided on, or ruled out by giving the row its one link."""
+    is_decided = Exists(LinkDecision.in_effect().filter(left=OuterRef("left"), right=OuterRef("right")))
+    taken = [] if linkage.report.get("several") else [left for (left, _), it in decisions_in(linkage).items() if it]
+    return linkage.links.exclude(is_decided).exclude(left__in=among(taken))
 
 
 @transaction.atomic
@@ -193,4 +200,4 @@ def link_table(linkage: Linkage) -> tuple[list[str], Iterator[list[object]]]:
                 yield [*own, "" if score is None else score, "person" if score is None else "model"]
 
     header = [f"{it}: {name}" for it in registers for name in it.columns]
-    return [*header, "score", "linked by"], rows(sorted(resolved(linkage)[0].items()))
+    return [*header, "score", "linked by"], rows(sorted(links_of(linkage).items()))

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 ROOT = Path(__file__).parent.parent
+LONGEST = ("test_faults.py", "test_on_solr_cloud.py", "test_every_address.py", "test_backups.py")
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests run in parallel already
 
 pytest_plugins = [f"tests.fixtures.{it}" for it in ("sites", "services", "library", "meaning")]
@@ -25,6 +26,7 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in LONGEST)  # so that no worker is left with one of those at the end
     for item in items:
         if "transactional_db" in item.fixturenames:
             item.add_marker("database")

@@ -4,6 +4,7 @@ from typing import Any
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -31,12 +32,13 @@ class ManualAdmin(WithAccess, WithHistory):
     search_fields = ["title", "short_names", "publisher"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Manual]:
-        latest = Edition.objects.filter(manual=OuterRef("pk"), collection__status=Collection.Status.IN_FORCE)[:1]
-        manuals = visible_manuals(request.user).annotate(
-            latest=Subquery(latest.values("pk")), year=Subquery(latest.values("year"))
+        sections = (
+            Section.objects.filter(edition=OuterRef("pk")).order_by().values("edition").annotate(size=Count("pk"))
         )
-        sections = Section.objects.filter(edition=OuterRef("latest")).order_by().values("edition")
-        return manuals.annotate(section_count=Subquery(sections.annotate(count=Count("pk")).values("count")))
+        in_force = Edition.objects.filter(manual=OuterRef("pk"), collection__status=Collection.Status.IN_FORCE)
+        latest = in_force.annotate(size=Coalesce(Subquery(sections.values("size")), 0))[:1]
+        facts = {"year": Subquery(latest.values("year")), "section_count": Subquery(latest.values("size"))}
+        return visible_manuals(request.user).annotate(**facts)
 
     def get_fields(self, request: HttpRequest, obj: Manual | None = None) -> Any:
         details = ["year", "readers", "groups"] if self.has_change_permission(request, obj) else ["latest_year"]
@@ -48,7 +50,7 @@ class ManualAdmin(WithAccess, WithHistory):
 
     @admin.display(description="sections", ordering="section_count")
     def section_count(self, manual: Any) -> Any:
-        return (manual.section_count or 0) if manual.latest else "Not published"
+        return "Not published" if manual.section_count is None else manual.section_count
 
     def save_model(self, request: HttpRequest, obj: Manual, form: ManualForm, change: bool) -> None:
         form.edition.year = form.cleaned_data["year"]

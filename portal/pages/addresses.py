@@ -2,7 +2,6 @@
 
 from functools import cache
 
-from django.http import HttpRequest
 from django.urls import reverse
 
 from manuals.models import Edition
@@ -18,8 +17,3 @@ def section_url(key: str, pinned_to: Edition | int | None = None) -> str:
     """Without an edition, it leads to the latest one in force that has the section."""
     edition = pinned_to.pk if isinstance(pinned_to, Edition) else pinned_to
     return key.join(section_url_parts()) + (f"?edition={edition}" if edition else "")
-
-
-def number_in(request: HttpRequest, name: str) -> int | None:
-    value = request.GET.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 10 else None

@@ -11,9 +11,9 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.views.decorators.http import require_safe
 
+from core.parameters import number_in
 from manuals.changes import changes_between, redline_of, sides_of, weigh
 from manuals.models import Edition, Memo, Publication
-from portal.pages.addresses import number_in
 from portal.pages.manuals import editions_of
 from portal.pages.sections import find_place
 

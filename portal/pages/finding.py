@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 
 from core.downloads import csv_response
 from core.errors import Refusal
+from core.parameters import number_in
 from core.text.words import fold
 from manuals.catalogue import catalogue_for
-from portal.pages.addresses import number_in
 from portal.pages.hits_html import heading, hits_html, paging_html, tools_html
 from portal.pages.rail_html import MOST, RailWriter
 from records.catalogue import has_records, record_sets_for

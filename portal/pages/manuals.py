@@ -4,12 +4,12 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from core.parameters import number_in
 from manuals.catalogue import latest_in_force, visible_editions
 from manuals.contents import whole_contents
 from manuals.memos import memos_for
 from manuals.models import Edition, Memo
 from manuals.structure import files_in_use
-from portal.pages.addresses import number_in
 from portal.pages.contents_html import contents_html
 
 OPEN_CONTENTS_UP_TO = 80  # sections; a longer manual starts with its chapters closed

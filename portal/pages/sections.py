@@ -7,13 +7,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from core.parameters import number_in
 from manuals import contents
 from manuals.catalogue import Catalogue, catalogue_for, visible_sections
 from manuals.links import Resolver
 from manuals.memos import memos_for
 from manuals.models import Edition, Memo, Section
 from ontology.revisions import current_graph
-from portal.pages.addresses import number_in, section_url
+from portal.pages.addresses import section_url
 from portal.pages.contents_html import contents_html
 from portal.pages.prose import Prose, target_of
 from portal.pages.tags import tags_of

@@ -1,6 +1,5 @@
 """The addresses of the readers' pages."""
 
-from django.contrib.sitemaps import views as sitemaps
 from django.urls import converters, path, register_converter
 
 from portal.pages import (
@@ -49,10 +48,8 @@ urlpatterns = [
     path("sources/<int:pk>/", files.original, name="source"),
     path("sources/<int:pk>/pictures/<str:name>", files.picture, name="picture"),
     path("robots.txt", crawlers.robots),
-    path(
-        "sitemap.xml", sitemaps.index, {"sitemaps": crawlers.SITEMAPS, "sitemap_url_name": "sitemap_of"}, name="sitemap"
-    ),
-    path("sitemap-<section>.xml", sitemaps.sitemap, {"sitemaps": crawlers.SITEMAPS}, name="sitemap_of"),
+    path("sitemap.xml", crawlers.sitemaps, name="sitemap"),
+    path("sitemap-<name:slug>.xml", crawlers.sitemap_of, name="sitemap_of"),
     *health.urlpatterns,
     *account.urlpatterns,
     *tokens.urlpatterns,

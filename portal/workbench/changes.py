@@ -17,11 +17,11 @@ from django.views.decorators.http import require_POST
 from core.admin import ReadOnly, admin_page, signed_in
 from core.errors import Refusal
 from core.models import HistoryEntry
+from core.parameters import number_in
 from ontology import changes
 from ontology.graph import Node
 from ontology.models import Change, ConceptEdit, ReviewPolicy
 from ontology.revisions import current_graph
-from portal.pages.addresses import number_in
 from portal.workbench.change_details import ChangeDetails
 from portal.workbench.effect import effect_of
 from search.backends.base import SearchUnavailable

@@ -35,6 +35,11 @@ class MenuInline(admin.TabularInline):  # type: ignore[type-arg]
     extra = 1
     verbose_name_plural = "Menu"
 
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        if field := super().formfield_for_dbfield(db_field, request, **kwargs):
+            field.widget.attrs["aria-label"] = field.label
+        return field
+
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("portal.change_site")
 

@@ -32,9 +32,3 @@ def uploaded(request: HttpRequest, largest: int = LARGEST_TABLE) -> tuple[bytes,
 def warn(request: HttpRequest, warnings: list[str]) -> None:
     for warning in warnings:
         messages.warning(request, warning)
-
-
-def id_in(request: HttpRequest, name: str) -> int:
-    """0 if there is none."""
-    value = request.POST.get(name) or request.GET.get(name, "")
-    return int(value) if value.isdecimal() and len(value) < 10 else 0

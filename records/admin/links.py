@@ -65,8 +65,8 @@ def linkage(request: HttpRequest, pk: int) -> HttpResponse:
                 raise Refusal("A precision is a number from 0.5 to 0.999.")
             linking.set_precision(it, form.cleaned_data["precision"], signed_in(request))
         return redirect(request.path)
-    (links, doubtful), trial, marks = (
-        linking.resolved(it),
+    links, trial, marks = (
+        linking.links_of(it),
         [(score, truth) for score, truth in it.report.get("trial", [])],
         {it.threshold: "now"},
     )
@@ -80,7 +80,7 @@ def linkage(request: HttpRequest, pk: int) -> HttpResponse:
         linkage=it,
         links=len(links),
         by_people=sum(score is None for score in links.values()),
-        doubtful=len(doubtful),
+        doubtful=linking.doubtful_pairs(it).count(),
         examples=[(rows[left].label(it.left), rows[right].label(it.right), score) for score, (left, right) in some],
         cut=cut_at(it.threshold, trial),
         kept=Share(**it.report.get("kept", {})),

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_POST
 
 from core.admin import signed_in
 from core.jobs.queue import enqueue_once
+from core.parameters import number_in
 from core.visibility import hidden_from
 from ontology.graph import Graph
 from ontology.revisions import current_graph
-from records.admin.acting import id_in, refusals_shown, uploaded, warn
+from records.admin.acting import refusals_shown, uploaded, warn
 from records.admin.pages import page
 from records.catalogue import visible_records
 from records.models import RecordModel
@@ -30,7 +31,7 @@ MOST_IN_A_CELL = 500
 
 
 def _facet(request: HttpRequest, graph: Graph) -> int:
-    asked = id_in(request, "facet")
+    asked = number_in(request, "facet") or 0
     return asked if asked in graph.type_facets else next(iter(graph.type_facets), 0)
 
 
@@ -91,7 +92,7 @@ def _label(concept: int, graph: Graph) -> str:
 
 
 def cell(request: HttpRequest) -> HttpResponse:
-    graph, pair = current_graph(), [id_in(request, "is"), id_in(request, "guessed")]
+    graph, pair = current_graph(), [number_in(request, "is") or 0, number_in(request, "guessed") or 0]
     latest = models_of(_facet(request, graph)).first()
     keys = [key for key, types in _tested(latest, graph) if types[:2] == pair] if latest else []
     records = (

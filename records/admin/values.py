@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from core.admin import signed_in
 from core.downloads import csv_response
 from core.jobs.queue import enqueue_once
+from core.parameters import number_in
 from core.visibility import visible_to
-from records.admin.acting import id_in
 from records.admin.pages import page
 from records.catalogue import visible_records
 from records.models import Gap
@@ -27,7 +27,7 @@ ON_A_PAGE = 100
 
 
 def queue(request: HttpRequest) -> HttpResponse:
-    doubtful = ValueQueue(signed_in(request), field=id_in(request, "field") or None)
+    doubtful = ValueQueue(signed_in(request), field=number_in(request, "field"))
     return ask(request, doubtful, f"values?{doubtful.field}", "admin/records/queue.html", title="Doubtful values")
 
 
@@ -36,7 +36,7 @@ def missing(request: HttpRequest) -> HttpResponse:
         field__deleted=False, item__collection__in=visible_to(request.user), item__record__isnull=False
     )
     fields = gaps.values_list("field", "field__name").annotate(Count("pk")).order_by("field__name")
-    shown = gaps.filter(field=field) if (field := id_in(request, "field")) else gaps
+    shown = gaps.filter(field=field) if (field := number_in(request, "field") or 0) else gaps
     rows = shown.values_list("item__key", "item__title", "item__record__name", "field__name").order_by(
         "item__record__name", "field"
     )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+from django.contrib.auth.models import User
+
 
 class Answer(NamedTuple):
     value: str
@@ -33,6 +35,7 @@ class Receipt(NamedTuple):
 class Queue(Protocol):
     """For one user. An id that is not one of its own gives no question, and answering it raises a Refusal."""
 
+    user: User
     template: str
     answers: Sequence[Answer]
 
@@ -41,5 +44,3 @@ class Queue(Protocol):
     def questions(self, ids: Sequence[str]) -> list[Question]: ...
 
     def answer(self, question: str, value: str) -> Receipt: ...
-
-    def undo(self, batch: int) -> None: ...

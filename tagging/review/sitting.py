@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from zlib import crc32
 
 from core.errors import Refusal
+from tagging.decisions import undo_batch
+from tagging.models import Batch
 from tagging.review.questions import Queue, Receipt, Waiting
 
 MOST_SKIPPED = 500  # after that, the first of them come round again
@@ -39,7 +41,7 @@ class Sitting:
         self.again, batch = self.steps.pop()
         self.skipped = [it for it in self.skipped if it != self.again]
         if batch is not None:
-            queue.undo(batch)
+            undo_batch(Batch.objects.get(pk=batch), queue.user)
 
     def waiting(self, queue: Queue) -> Waiting:
         return queue.waiting(len(self.skipped) + SHARED)

@@ -16,8 +16,8 @@ from manuals.catalogue import visible_sections
 from manuals.models import Section
 from ontology.graph import Node
 from ontology.revisions import current_graph
-from tagging.decisions import Choice, Verdict, decide, open_flags, undo_batch
-from tagging.models import Batch, Tag
+from tagging.decisions import Choice, Verdict, decide, open_flags
+from tagging.models import Tag
 from tagging.passages import passages_html
 from tagging.quality.census import RULED, Census, census_for, is_among
 from tagging.quality.estimates import Scope
@@ -43,9 +43,6 @@ class AboutTags:
     user: User
     template: str = "admin/tagging/quality/tag_question.html"
     answers: Sequence[Answer] = tuple(ANSWERS)
-
-    def undo(self, batch: int) -> None:
-        undo_batch(Batch.objects.get(pk=batch), self.user)
 
 
 @dataclass(kw_only=True)

@@ -8,8 +8,8 @@ import requests
 
 from benchmarks import corpus
 from benchmarks.baseline import __main__ as baseline
-from benchmarks.cores import new_core
 from benchmarks.searching import BASELINE, BASELINE_CONF
+from benchmarks.services import new_core
 from benchmarks.sites import Site
 from portal.management.commands import serve
 from tests.fixtures.services import service

@@ -1,14 +1,9 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.fixtures.accessibility import faults_on
 from tests.fixtures.sites import eventually
 
 PAGES = "/admin/tagging/draftbatch/"
-
-
-def assert_accessible(page):
-    options = {"runOnly": ["wcag2a", "wcag2aa", "wcag21aa"], "resultTypes": ["violations"]}
-    assert [(it["id"], it["nodes"][0]["html"]) for it in Axe().run(page, options=options).response["violations"]] == []
 
 
 def open_tree(page):
@@ -21,7 +16,7 @@ def open_tree(page):
 def add(page, label):
     page.get_by_role("searchbox", name="Add").fill(label)
     page.get_by_role("option", name=label).first.click()
-    assert_accessible(page)
+    assert not faults_on(page)
     page.get_by_role("button", name="See what will change").click()
 
 
@@ -34,7 +29,7 @@ def test_a_librarian_tags_a_chapter_with_an_exception_and_undoes_it(open_page, s
         return sample_site.search(concept="Scour")["count"]
 
     page, before = open_page(PAGES, signed_in=True), count()
-    assert_accessible(page)
+    assert not faults_on(page)
     boxes = open_tree(page).get_by_role("checkbox")
     boxes.first.check()
     expect(boxes.nth(1)).to_be_checked()
@@ -46,16 +41,16 @@ def test_a_librarian_tags_a_chapter_with_an_exception_and_undoes_it(open_page, s
     page.get_by_role("button", name="See what will change").click()
     more = gained(page)
     assert more
-    assert_accessible(page)
+    assert not faults_on(page)
     page.get_by_label("Name of the batch").fill("Scour in the first chapter")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("heading", name="Scour in the first chapter")).to_be_visible()
-    assert_accessible(page)
+    assert not faults_on(page)
     eventually(lambda: count() == before + more)
 
     page.get_by_role("link", name="Tag more").click()
     page.get_by_role("link", name="Hydraulics Manual").first.click()
-    assert_accessible(page)
+    assert not faults_on(page)
     page.get_by_role("link", name="exception from Scour").click()
     page.get_by_role("button", name="Undo this batch").click()
     eventually(lambda: count() == before)
@@ -71,7 +66,7 @@ def test_a_librarian_imports_references_and_then_tags_a_search(open_page, sample
     page.get_by_label("Facet", exact=True).fill("Deliverable")
     page.keyboard.press("Enter")
     expect(page.get_by_text("This edition has no chapter 99.", exact=True)).to_be_visible()
-    assert_accessible(page)
+    assert not faults_on(page)
     cited = gained(page)
     assert cited
     page.get_by_role("button", name="Apply").click()

@@ -1,12 +1,8 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.fixtures.accessibility import faults_on
+
 PAGES = "/admin/ontology/concept/"
-
-
-def faults(page):
-    options = {"runOnly": ["wcag2a", "wcag2aa", "wcag21aa"], "resultTypes": ["violations"]}
-    return [(it["id"], it["nodes"][0]["html"]) for it in Axe().run(page, options=options).response["violations"]]
 
 
 def test_an_expert_adds_a_concept_with_two_parents_and_tries_it_first(open_page):
@@ -19,11 +15,11 @@ def test_an_expert_adds_a_concept_with_two_parents_and_tries_it_first(open_page)
     page.get_by_label("Try it").fill("Twin boxes need a twin, box and pe.")
     expect(page.locator(".tried mark")).to_have_text(["Twin boxes"])
     expect(page.get_by_text("its words are parted")).to_be_visible()
-    assert faults(page) == []
+    assert faults_on(page) == []
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#shown")).to_contain_text("2 parents")
     expect(page.locator("#shown")).to_be_in_viewport()
-    assert faults(page) == []
+    assert faults_on(page) == []
 
 
 def test_the_editor_opens_with_passages_and_says_when_a_preview_fails(open_page):
@@ -39,4 +35,4 @@ def test_axe_finds_nothing_on_the_other_concept_pages(open_page):
     page = open_page(PAGES, signed_in=True)
     for path in ("try/", "shared/", "meanings/?label=culvert", "1/merge/", "1/delete/"):
         page.goto(PAGES + path)
-        assert faults(page) == [], path
+        assert faults_on(page) == [], path

@@ -1,14 +1,8 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.test_reading import RULES
+from tests.fixtures.accessibility import faults_on
 
 DISCOVERY = "/admin/ontology/discovery/"
-
-
-def faults_in(page):
-    found = Axe().run(page, context=".discovery", options={"runOnly": RULES, "resultTypes": ["violations"]})
-    return [(fault["id"], fault["nodes"][0]["html"][:150]) for fault in found.response["violations"]]
 
 
 def test_an_expert_adds_dismisses_and_restores_terms_in_place(open_page):
@@ -27,14 +21,14 @@ def test_an_expert_adds_dismisses_and_restores_terms_in_place(open_page):
     second.locator(".select2-selection").click()
     page.keyboard.type("Riprap apron")
     page.get_by_role("option", name="Riprap apron").first.click()
-    assert faults_in(page) == []
+    assert faults_on(page, ".discovery") == []
     second.get_by_role("button", name="Add the synonym").click()
     expect(second).to_contain_text("of “Riprap apron”")
 
 
 def test_an_expert_reruns_with_another_number_and_names_a_cluster(open_page):
     page = open_page(f"{DISCOVERY}clusters/", signed_in=True)
-    assert faults_in(page) == []
+    assert faults_on(page, ".discovery") == []
     for button in ("Find clusters", "4 clusters"):
         page.get_by_role("button", name=button, exact=True).click()
         page.get_by_role("link", name="Review the clusters").click()
@@ -44,4 +38,4 @@ def test_an_expert_reruns_with_another_number_and_names_a_cluster(open_page):
     first.get_by_label("Name").fill("A first subject")
     first.get_by_label("Name").press("Enter")
     expect(first).to_contain_text("Added the concept “A first subject”")
-    assert faults_in(page) == []
+    assert faults_on(page, ".discovery") == []

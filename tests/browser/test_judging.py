@@ -1,5 +1,6 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.fixtures.accessibility import faults_on
 
 
 def open_a_section(open_page, **options):
@@ -12,7 +13,7 @@ def test_a_reader_sees_why_a_tag_is_there_and_flags_it(open_page):
     page = open_a_section(open_page)
     page.locator(".tags summary").first.click()
     expect(page.locator(".why mark").first).to_be_visible()
-    assert not Axe().run(page).violations_count
+    assert not faults_on(page)
     page.get_by_role("button", name="Flag this tag as wrong").click()
     expect(page.get_by_text("A librarian will look at the tag")).to_be_visible()
 
@@ -28,4 +29,4 @@ def test_a_librarian_rejects_and_adds_tags_without_leaving_the_page(open_page):
     page.get_by_role("button", name="Add the tag").click()
     expect(page.get_by_role("button", name="Undo the decision on Wetland")).to_be_visible()
     assert page.evaluate("window.stayed")
-    assert not Axe().run(page).violations_count
+    assert not faults_on(page)

@@ -3,12 +3,10 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.fixtures.accessibility import faults_on
 from tests.fixtures.library import word_file
-
-RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
 
 @pytest.fixture(scope="module")
@@ -43,8 +41,7 @@ def test_axe_finds_nothing_on_any_reader_page(open_page, sample_site, cover, wid
     for path in paths:
         page.goto(path)
         page.evaluate("document.querySelectorAll('.rail, .cite').forEach(details => details.open = true)")
-        found = Axe().run(page, options={"runOnly": RULES, "resultTypes": ["violations"]}).response["violations"]
-        faults += [(path, fault["id"], fault["nodes"][0]["html"][:150]) for fault in found]
+        faults += faults_on(page)
     assert faults == []
 
 

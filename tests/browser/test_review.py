@@ -3,16 +3,9 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.test_reading import RULES
-
-
-def faults_on(page, part="html"):
-    page.wait_for_load_state("networkidle")
-    found = Axe().run(page, part, {"runOnly": RULES, "resultTypes": ["violations"]}).response["violations"]
-    return [(page.url, fault["id"], fault["nodes"][0]["html"][:150]) for fault in found]
+from tests.fixtures.accessibility import faults_on
 
 
 def test_a_suggestion_is_discussed_approved_and_reverted(open_page):

@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.fixtures.accessibility import faults_on
 
 
 def typing(page, text):
@@ -58,5 +59,5 @@ def test_a_late_answer_to_earlier_words_is_dropped(open_page):
 def test_axe_finds_nothing_in_the_open_list(open_page, width):
     page = open_page("/help/", viewport={"width": width, "height": 800})
     typing(page, "culv").press("ArrowDown")
-    assert Axe().run(page, context="#search-box").response["violations"] == []
+    assert faults_on(page, "#search-box") == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width

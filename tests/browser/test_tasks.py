@@ -68,7 +68,7 @@ def test_a_librarian_uploads_a_long_manual_and_finds_it_by_facet(open_page, shar
     expect(page.get_by_role("progressbar")).to_be_visible()
     page.get_by_role("link", name="Check and publish the draft").click(timeout=PATIENCE * 1000)
     page.locator(".outline").get_by_role("link", name="Estimating Input Requirements").first.click()
-    page.wait_for_function("document.querySelector('.source-page img').naturalWidth > 500")
+    eventually(lambda: page.evaluate("document.querySelector('.source-page img')?.naturalWidth > 500"))
     page.get_by_label("Title", exact=True).fill("Choosing the inputs")
     page.get_by_role("button", name="Rename").click()
     expect(page.locator(".outline [aria-current]")).to_contain_text("Choosing the inputs")

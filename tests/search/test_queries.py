@@ -176,10 +176,9 @@ def test_crawlers_get_the_sections_and_not_the_filters(site, client):
     add_manual("Hydraulics", "# 1 Policy")
     add_manual("Secret", "# 1 Draft", publish=False)
     assert "Disallow: /search/" in client.get("/robots.txt").text
-    assert "sitemap-sections.xml" in client.get("/sitemap.xml").text
-    assert re.findall(r"testserver(\S+?)<", client.get("/sitemap-sections.xml").text) == [
-        section("Policy").get_absolute_url()
-    ]
+    assert re.findall(r"testserver(\S+?)<", client.get("/sitemap.xml").text) == ["/sitemap-hydraulics.xml"]
+    listed = re.findall(r"testserver(\S+?)<", client.get("/sitemap-hydraulics.xml").text)
+    assert listed == ["/manuals/hydraulics/", section("Policy").get_absolute_url()]
 
 
 def test_a_search_that_finds_nothing_shows_ways_out(site, client):

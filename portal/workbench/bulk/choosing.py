@@ -12,11 +12,11 @@ from django.shortcuts import get_object_or_404, redirect
 from core.admin import admin_page, signed_in
 from core.errors import Refusal
 from core.models import Item
+from core.parameters import number_in
 from manuals.catalogue import catalogue_for, visible_editions
 from ontology.admin.pickers import ConceptField
 from ontology.exchange.vocabulary import counted
 from ontology.revisions import current_graph
-from portal.pages.addresses import number_in
 from portal.workbench.bulk.tree_html import tree_html
 from search.backends.base import SearchUnavailable
 from search.results import search

@@ -13,11 +13,11 @@ from django.shortcuts import get_object_or_404, redirect
 from core.admin import admin_page, signed_in
 from core.errors import Refusal
 from core.models import Item
+from core.parameters import number_in
 from core.queries import among
 from core.visibility import hidden_from
 from manuals.models import Section
 from ontology.revisions import current_graph
-from portal.pages.addresses import number_in
 from tagging.bulk.drafts import LONGEST_NAME, apply_draft, wishes_of
 from tagging.bulk.rehearsing import Rehearsal, rehearse
 from tagging.models import DraftBatch

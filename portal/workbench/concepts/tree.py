@@ -7,11 +7,11 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 
 from core.admin import admin_page
+from core.parameters import number_in
 from ontology.graph import Graph, Node
 from ontology.lookup import concepts_like, place_in_tree, shared_with_others
 from ontology.models import Concept
 from ontology.revisions import current_graph
-from portal.pages.addresses import number_in
 from search.backends.base import SearchUnavailable
 from search.results import concept_counts
 

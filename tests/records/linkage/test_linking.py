@@ -79,7 +79,7 @@ def test_reviewed_pairs_outlast_a_new_import_and_the_linkage(registers, admin_cl
         delete_register(registers[0], None)
     linking.delete_linkage(linkage, None)
     add_register("Ledger", REGISTERS.ledger[::-1])
-    assert linking.resolved(linking.add_linkage(*registers, None))[0] == {pair: None}
+    assert linking.links_of(linking.add_linkage(*registers, None)) == {pair: None}
     admin_client.post(
         f"/admin/records/linkage/{Linkage.objects.get().pk}/",
         {"pairs": "", "file": SimpleUploadedFile("p.csv", known_pairs(3))},

@@ -1,11 +1,13 @@
-"""Throw-away cores on the Solr that `scripts/services` starts."""
+"""Throw-away cores and databases on the servers that `scripts/services` starts."""
 
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
 from uuid import uuid4
 
+import psycopg
 import requests
 
 
@@ -21,3 +23,14 @@ def new_core(server: str, conf: Path) -> Iterator[str]:
     finally:
         requests.get(admin, {"action": "UNLOAD", "core": name})
         shutil.rmtree(home / name)
+
+
+@contextmanager
+def new_database(server: str) -> Iterator[str]:
+    name = f"test_{uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield urlsplit(server)._replace(path=f"/{name}").geturl()
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
