@@ -60,7 +60,7 @@ class WithHistory(admin.ModelAdmin):  # type: ignore[type-arg]
         subject = self.get_object(request, object_id)
         if subject is None:
             raise Http404
-        if not self.has_view_permission(request, subject):
+        if not self.has_view_or_change_permission(request, subject):
             raise PermissionDenied
         entries = HistoryEntry.objects.filter(model=self.opts.label_lower, object_id=subject.pk).order_by("-pk")
         return admin_page(self, request, "admin/history.html", title=f"History of {subject}", entries=entries)

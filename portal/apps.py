@@ -1,6 +1,5 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.contrib.admin import apps as admin
-from django.contrib.auth import apps as auth
 
 
 class PortalConfig(AppConfig):
@@ -8,10 +7,9 @@ class PortalConfig(AppConfig):
     name = "portal"
     verbose_name = "Site"
 
+    def ready(self) -> None:
+        apps.get_app_config("auth").verbose_name = "People"
+
 
 class AdminConfig(admin.SimpleAdminConfig):
     default_site = "portal.workbench.admin_site.MilepostAdmin"
-
-
-class AuthConfig(auth.AuthConfig):
-    verbose_name = "People"

@@ -1,4 +1,4 @@
-"""Settings for both deployments. docs/deployment.md lists the variables that they are read from."""
+"""Settings for both deployments. docs/settings.md lists the variables that they are read from."""
 
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,7 @@ INSTALLED_APPS = [
     "manuals",
     "core",
     "portal.apps.AdminConfig",
-    "portal.apps.AuthConfig",
+    "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
     "django.contrib.messages",

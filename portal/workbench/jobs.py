@@ -50,7 +50,7 @@ class JobAdmin(ReadOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if is_unattended():
             messages.warning(request, "Jobs are waiting, and no worker has taken one for some minutes.")
-        return super().changelist_view(request, {"title": "Jobs"})
+        return super().changelist_view(request)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view

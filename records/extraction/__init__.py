@@ -1,1 +1,1 @@
-"""Finds the values of fields in a text. engine.py has the steps, and docs/extraction.md the method."""
+"""Finds the values of fields in a text. engine.py has the steps, and docs/reference/methods.md the method."""

@@ -96,7 +96,7 @@ def test_nobody_gets_what_is_not_theirs_and_text_stays_text(hidden):
     people |= {"Administrator": User.objects.get(username="owner"), "Member": person("member", "Bridges")}
     faults, opened, told = [], {role: set() for role in people}, {role: set() for role in people}
     for role, user in people.items():
-        client = client_of(user, raise_request_exception=False)
+        client, linked = client_of(user, raise_request_exception=False), {}
         for path in every:
             if (
                 path.startswith("/admin/")
@@ -109,8 +109,13 @@ def test_nobody_gets_what_is_not_theirs_and_text_stays_text(hidden):
                 said = content.lower().replace(path.lower(), "")
                 told[role] |= {(word, path) for word in (SECRET, DRAFTED, FOR_ACCOUNTS) if word in said}
                 faults += [(role, path, it) for it in flaws(response, content)]
+                if response.status_code == 200:
+                    linked |= dict.fromkeys(re.findall(r'<a [^>]*href="(/admin/[^"?#]*)', content), path)
                 if response.status_code == 200 and path.count("/") > 3 and not path.startswith(LOOK_UPS):
                     opened[role] |= {"/".join(path.split("/")[2:4])} if path.startswith("/admin/") else set()
+        if role in ("Expert", "Librarian"):
+            kinds = {re.sub(r"\d+", "", link): link for link in linked}.values()
+            faults += [(role, linked[it], f"links to {it}") for it in kinds if client.get(it).status_code == 403]
 
     forbidden = {"Visitor": {SECRET, DRAFTED, FOR_ACCOUNTS}, "Librarian": {SECRET}, "Member": {DRAFTED}}
     for role in (*TOOLS, "Member"):
