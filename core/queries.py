@@ -56,11 +56,15 @@ class Watched(Prepared):
 
 
 def _database_state() -> tuple[object, ...] | None:
-    """It differs after any write. None on a server, and in a transaction, which may be undone."""
-    database = connections["default"].connection
-    if not isinstance(database, sqlite3.Connection) or database.in_transaction:
+    """It differs after any write. None in a transaction, which may be undone."""
+    wrapper = connections["default"]
+    if (database := wrapper.connection) is None or wrapper.in_atomic_block:
         return None
-    return database, database.total_changes, database.execute("PRAGMA data_version").fetchall()
+    if isinstance(database, sqlite3.Connection):
+        return database, database.total_changes, database.execute("PRAGMA data_version").fetchall()
+    with wrapper.cursor() as cursor:
+        cursor.execute("SELECT pg_current_snapshot()::text")
+        return database, cursor.fetchone()
 
 
 def among(ids: Iterable[int]) -> RawSQL:
@@ -71,7 +75,12 @@ def among(ids: Iterable[int]) -> RawSQL:
 def insert_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Sequence[Any]]) -> int:
     """`bulk_create` without making objects. The values must be ready for the database. Returns how many there were."""
     quote, values = connection.ops.quote_name, list(rows)
-    columns, places = ", ".join(map(quote, fields)), ", ".join(["%s"] * len(fields))
+    table = f"{quote(model._meta.db_table)} ({', '.join(map(quote, fields))})"
     with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})", values)
+        if connection.vendor == "sqlite":
+            cursor.executemany(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(fields))})", values)
+        elif values:
+            with connection.wrap_database_errors, cursor.copy(f"COPY {table} FROM STDIN") as copy:
+                for row in values:
+                    copy.write_row(row)
     return len(values)

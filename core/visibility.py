@@ -1,6 +1,7 @@
 """Who may see what. Every query, count, page and file goes through `visible_to`."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from django.contrib.auth.models import AnonymousUser, Group, User
 from django.db.models import Q, QuerySet
@@ -32,14 +33,20 @@ class Audience:
         return Readership.objects.filter(~Q(level=Readership.Level.GROUPS) | Q(pk__in=ours))
 
     def collections(self) -> QuerySet[Collection]:
-        permitted = Collection.objects.filter(readership__in=self.readerships())
-        return permitted if self.reads_drafts else permitted.exclude(status=Collection.Status.DRAFT)
+        return _collections_for(self).all()
 
     def without_drafts(self) -> "Audience":
         return replace(self, reads_drafts=False)
 
 
 PUBLIC = Audience()
+
+
+@lru_cache(MOST_AUDIENCES)
+def _collections_for(audience: Audience) -> QuerySet[Collection]:
+    """The query is kept, and never its rows."""
+    permitted = Collection.objects.filter(readership__in=audience.readerships())
+    return permitted if audience.reads_drafts else permitted.exclude(status=Collection.Status.DRAFT)
 
 
 def audience_of(user: Visitor) -> Audience:

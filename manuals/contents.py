@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 from manuals.models import Edition, Section
 
@@ -24,13 +25,15 @@ def whole_contents(edition: Edition) -> list[Entry]:
 
 def contents_around(section: Section) -> list[Entry]:
     """The chapters, opened along the way to a section."""
-    levels = [Section.objects.filter(edition=section.edition_id, depth=1)]
-    levels += [Section.objects.filter(parent=ancestor.id) for ancestor in section.ancestors]
-    near = Q(pk__in=Section.objects.filter(parent=section.pk).values("pk")[: 2 * NEAR])
+    levels = [f"edition_id = {section.edition_id:d} AND depth = 1"]
+    levels += [f"parent_id = {ancestor.id:d}" for ancestor in section.ancestors]
+    near = [f"parent_id = {section.pk:d} ORDER BY position LIMIT {2 * NEAR}"]
     for level in levels:
-        near |= Q(pk__in=level.filter(position__lte=section.position).reverse().values("pk")[:NEAR])
-        near |= Q(pk__in=level.filter(position__gt=section.position).values("pk")[:NEAR])
-    return _tree(Section.objects.filter(near))
+        near.append(f"{level} AND position <= {section.position:d} ORDER BY position DESC LIMIT {NEAR}")
+        near.append(f"{level} AND position > {section.position:d} ORDER BY position LIMIT {NEAR}")
+    # The ORM would take a quarter of the page's time to compose this. With OR, PostgreSQL would read every section.
+    parts = (f"SELECT * FROM (SELECT item_id FROM {Section._meta.db_table} WHERE {it}) AS near" for it in near)
+    return _tree(Section.objects.filter(pk__in=RawSQL(" UNION ALL ".join(parts), ())))
 
 
 def neighbours(section: Section) -> tuple[Entry | None, Entry | None]:

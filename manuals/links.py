@@ -108,6 +108,8 @@ class Resolver:
             (self._edition_of(it, self.edition.pk), number) for it in citations for number in with_wholes(it.number)
         }
         collections = {self.editions[edition].collection_id for edition, _ in cited if edition}
+        if not collections:
+            return
         anchors = Anchor.objects.filter(number__in={number for _, number in cited}, item__collection__in=collections)
         for kind, number, *target in anchors.order_by("item__section__position").values_list(
             "kind", "number", *_TARGET
@@ -131,7 +133,9 @@ class Resolver:
 
     def referrers(self, section: Target) -> list[Target]:
         """The sections that refer to this one, or to a table or figure in it."""
-        numbers = Anchor.objects.filter(item=section.id).values("number")
+        numbers = list(Anchor.objects.filter(item=section.id).values_list("number", flat=True))
+        if not Reference.objects.filter(number__in=numbers).exists():
+            return []
         named = Q(item__section__edition__in=self.editions) & ~Q(before="", after="")
         references = Reference.objects.filter(
             Q(item__collection=self.edition.collection_id) | named, number__in=numbers

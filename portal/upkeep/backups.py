@@ -133,6 +133,8 @@ def _restore_tables(archive: zipfile.ZipFile, manifest: dict[str, Any], watcher:
                 load(table, member)
         for name, last in manifest["last_ids"].items():
             set_last_id(name, last)
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")  # or it would plan for empty tables until it got round to that itself
 
 
 def _migrate_to(nodes: Iterable[tuple[str, str]]) -> None:
