@@ -25,10 +25,6 @@ def refresh(item_ids: Sequence[int]) -> None:
     _backend().refresh(_index(), item_ids)
 
 
-def clear() -> None:
-    _backend().clear()
-
-
 def out_of_step(item_ids: Sequence[int]) -> set[int]:
     """Those of the items about which the index does not say what the database does."""
     stamps = {it["item"]: it["stamp"] for it in _index().prepare_many(item_ids)}
@@ -48,7 +44,7 @@ def replace_if_damaged() -> None:
     try:
         indexed_count()
     except SearchUnavailable:
-        clear()
+        _backend().clear()
 
 
 def items_matching(queries: Iterable[Node], filters: Sequence[Filter] = ()) -> set[int]:

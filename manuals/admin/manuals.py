@@ -32,9 +32,7 @@ class ManualAdmin(WithAccess, WithHistory):
     search_fields = ["title", "short_names", "publisher"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Manual]:
-        sections = (
-            Section.objects.filter(edition=OuterRef("pk")).order_by().values("edition").annotate(size=Count("pk"))
-        )
+        sections = Section.objects.filter(edition=OuterRef("pk")).order_by().values("edition").annotate(size=Count("*"))
         in_force = Edition.objects.filter(manual=OuterRef("pk"), collection__status=Collection.Status.IN_FORCE)
         latest = in_force.annotate(size=Coalesce(Subquery(sections.values("size")), 0))[:1]
         facts = {"year": Subquery(latest.values("year")), "section_count": Subquery(latest.values("size"))}

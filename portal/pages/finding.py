@@ -133,7 +133,8 @@ def _respelt(request: HttpRequest, found: Results) -> SearchState | None:
 def _ways_out(request: HttpRequest, found: Results) -> dict[str, object]:
     """Searches near this one that do find something, with their counts."""
     state, words = found.state, found.state.query.split()
-    older = tuple(("edition", str(it.pk)) for it in catalogue_for(request.user).editions if it not in found.editions)
+    searched = {it.pk for it in found.editions}
+    older = tuple(("edition", str(it.pk)) for it in catalogue_for(request.user).editions if it.pk not in searched)
     nearby = [("Without the filters", state.unfiltered())] * bool(state.filters)
     nearby += [("In other editions", state.but(filters=older[:50]))] * bool(
         older and state.query and not state.in_records

@@ -78,14 +78,12 @@ def restore_backup(path: Path, watcher: Watcher) -> dict[str, Any]:
         with zipfile.ZipFile(path) as archive:
             manifest = _manifest_of(archive)
             _check_is_unused()
-            indexing.indexed_count()  # so that a wrong address for Solr is refused before anything is stored
             _restore_files(archive, watcher)
             _restore_tables(archive, manifest, watcher)
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError) as error:
         raise Refusal(f"{path.name} is not a backup of Milepost, or it is damaged ({error}).") from error
     call_command("migrate", verbosity=0, interactive=False)
     set_up_database()
-    indexing.clear()
     pending.queue(Pending.Stage.INDEX, Item.objects.order_by("pk").values_list("pk", flat=True))
     return manifest
 
@@ -105,6 +103,10 @@ def _check_is_unused() -> None:
     if any(model._meta.db_table in tables and model._default_manager.count() > most for model, most in kinds):
         raise Refusal(
             "This site is in use, and restoring would replace it. Restore into a new data folder or database."
+        )
+    if indexing.indexed_count():
+        raise Refusal(
+            "The search index is not empty, and may be another site's. If it is not, run `milepost clear_index`."
         )
 
 

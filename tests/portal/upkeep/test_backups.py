@@ -102,3 +102,9 @@ def test_a_backup_that_is_newer_or_damaged_is_refused_and_a_good_one_still_goes_
     newer.write_bytes(data)
     assert "it is damaged" in empty_site.run("restore", newer).stderr
     assert "Restored 1 " in empty_site.run("restore", backup).stdout
+
+    for file in empty_site.folder.glob("home/milepost.sqlite3*"):
+        file.unlink()
+    assert "index is not empty" in empty_site.run("restore", backup).stderr
+    empty_site.run("clear_index", "--noinput")
+    assert "Restored 1 " in empty_site.run("restore", backup).stdout

@@ -11,11 +11,14 @@ from PIL import Image
 
 from core.models import Item, Pending
 from core.storage import files_under
-from manuals.correcting import delete_section
-from manuals.models import SourceFile
+from manuals.correcting import delete_section, move_section
+from manuals.models import Edition, Publication, SourceFile
+from manuals.publishing import discard_draft, take_back
+from portal.pipeline import catch_up
 from search import indexing
-from tagging.models import Tag
-from tests.fixtures.library import add_concept, section, titles, word_file
+from tagging.decisions import decide_tag, undo_batch
+from tagging.models import Batch, Tag
+from tests.fixtures.library import add_concept, add_manual, edit_concept, section, titles, word_file
 
 
 def verify(*options):
@@ -47,6 +50,34 @@ def test_an_index_that_is_out_of_step_is_found_and_mended(either_engine, tmp_pat
     }
     assert [mended for _, mended in verify("--mend").values()] == [True] * 3
     assert (titles(), titles("swale"), verify()) == (["Lost", "Edited", "Untagged", "Right"], ["Edited"], {})
+
+
+def test_ordinary_work_leaves_no_drift_in_the_index(site):
+    def chapters(text, **options):
+        return add_manual("Drainage", text, name=f"{len(text)}.docx", **options)
+
+    culvert, box = add_concept("Culvert"), add_concept("Box", facet="Other")
+    text = "# 1 Pipes\nA culvert.\n## 1.1 Boxes\nA box.\n## 1.2 Arches\nHigh.\n# 2 Ditches\nGrass.\n# 3 Ponds\nDeep."
+    steps = [
+        lambda: chapters(text, edition="2020"),
+        lambda: chapters(text, edition="2024"),
+        lambda: chapters(text, edition="2022"),
+        lambda: chapters(text, edition="2030", publish=False),
+        lambda: discard_draft(Edition.objects.get(name="2030"), None),
+        lambda: chapters("# 2 Ditches\nRock.\n## 2.1 Linings\nA box."),
+        lambda: take_back(Publication.objects.first(), None),
+        lambda: decide_tag(section("Pipes"), culvert, "yes", None, for_chapter=True),
+        lambda: move_section(section("Arches"), section("Ponds"), "inside", None),
+        lambda: edit_concept(box, broader=[culvert.iri], facet="Element"),
+        lambda: delete_section(section("Boxes"), None),
+        lambda: undo_batch(Batch.objects.get(), None),
+    ]
+    drift = {}
+    for at, step in enumerate(steps):
+        step()
+        catch_up()
+        drift[at] = [what for what in verify("--mend") if "index" in what]
+    assert {at: found for at, found in drift.items() if found} == {}
 
 
 def test_files_that_are_missing_changed_or_stray_are_found_and_none_is_deleted(site, tmp_path):
