@@ -54,6 +54,13 @@ def _quick_flush():
         yield
 
 
+@pytest.fixture(autouse=True)
+def _steady_query_counts(monkeypatch):
+    """PostgreSQL tells of a write in any database, so what a process keeps would last as other tests let it."""
+    if os.environ.get("MILEPOST_TEST_ON_POSTGRESQL"):
+        monkeypatch.setattr("core.queries._database_state", lambda: None)
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """Real manuals, ontologies and tables. They belong to others, so they are read where they lie."""
