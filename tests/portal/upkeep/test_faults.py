@@ -16,7 +16,7 @@ from tests.fixtures.services import agency_site
 from tests.fixtures.sites import Site, eventually
 
 SECTIONS = 4000  # enough to be shared between workers
-QUICK = {"MILEPOST_LEASE_SECONDS": "4"}
+QUICK = {"MILEPOST_LEASE_SECONDS": "6"}
 
 
 @contextmanager
